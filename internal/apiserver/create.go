@@ -1,0 +1,72 @@
+package apiserver
+
+import (
+	"context"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/kubernetes/pkg/apis/batch"
+	"k8s.io/kubernetes/pkg/apis/core"
+	"k8s.io/kubernetes/pkg/registry/batch/cronjob"
+	"k8s.io/kubernetes/pkg/registry/batch/job"
+	"k8s.io/kubernetes/pkg/registry/core/persistentvolumeclaim"
+	_ "time/tzdata" // a CronJob's timeZone must resolve in an image that has no zone files
+)
+
+// standInUID takes the place of the uid that the API server would assign.
+const standInUID = "00000000-0000-0000-0000-000000000000"
+
+// Declarative validation finds the API version in the request's context.
+var (
+	batchRequest = request.WithRequestInfo(context.Background(), &request.RequestInfo{APIGroup: batchv1.GroupName, APIVersion: "v1"})
+	coreRequest  = request.WithRequestInfo(context.Background(), &request.RequestInfo{APIVersion: "v1"})
+)
+
+// CreateJob returns what the API server would refuse in a Job that has its defaults, a name and a namespace.
+func (s *Server) CreateJob(defaulted *batchv1.Job) []Fault {
+	return s.faults(defaulted, func() field.ErrorList {
+		internal := convert(defaulted.DeepCopy(), &batch.Job{})
+		avoidPanic(&internal.Spec)
+		return create(batchRequest, job.Strategy, internal)
+	})
+}
+
+// CreateCronJob is CreateJob for a CronJob.
+func (s *Server) CreateCronJob(defaulted *batchv1.CronJob) []Fault {
+	return s.faults(defaulted, func() field.ErrorList {
+		internal := convert(defaulted.DeepCopy(), &batch.CronJob{})
+		avoidPanic(&internal.Spec.JobTemplate.Spec)
+		return create(batchRequest, cronjob.Strategy, internal)
+	})
+}
+
+// CreateClaim is CreateJob for a PersistentVolumeClaim.
+func (s *Server) CreateClaim(defaulted *corev1.PersistentVolumeClaim) []Fault {
+	return s.faults(defaulted, func() field.ErrorList {
+		return create(coreRequest, persistentvolumeclaim.Strategy, convert(defaulted.DeepCopy(), &core.PersistentVolumeClaim{}))
+	})
+}
+
+func create(ctx context.Context, strategy rest.RESTCreateStrategy, internal runtime.Object) field.ErrorList {
+	metadata, err := meta.Accessor(internal)
+	utilruntime.Must(err)
+	if metadata.GetUID() == "" {
+		metadata.SetUID(standInUID)
+	}
+	strategy.PrepareForCreate(ctx, internal)
+	return rest.ValidateCreate(ctx, internal, strategy)
+}
+
+// avoidPanic hides a successPolicy that Kubernetes would compare with a nil completions. The Job
+// is still refused, for the missing completions.
+func avoidPanic(spec *batch.JobSpec) {
+	if spec.Completions == nil && spec.CompletionMode != nil && *spec.CompletionMode == batch.IndexedCompletion {
+		spec.SuccessPolicy = nil
+	}
+}

@@ -1,0 +1,72 @@
+package apiserver
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/jobgate/jobgate/internal/text"
+)
+
+// Kubernetes follows a rule for names with examples and the regular expression behind it.
+var regexAside = regexp.MustCompile(` \((e\.g\. .*)?regex used for validation is '.*'\)`)
+
+var plainWords = strings.NewReplacer(
+	"'"+standInUID+"'", "the Job's uid, so leave it out",
+	"OnExitCodes", "onExitCodes",
+	"OnPodConditions", "onPodConditions",
+)
+
+// describe words an error without its path, and without values that would print as Go structs.
+func describe(err *field.Error) string {
+	detail := err.Detail
+	if strings.Contains(detail, "regex used") {
+		detail = regexAside.ReplaceAllString(detail, "")
+	}
+	detail = strings.TrimSuffix(plainWords.Replace(detail), ".")
+	value, shown := scalar(err.BadValue)
+	subject := cmp.Or(value, "the value")
+
+	var lead string
+	switch err.Type {
+	case field.ErrorTypeRequired:
+		lead = "a value is required"
+	case field.ErrorTypeForbidden:
+		lead = "this is not allowed"
+	case field.ErrorTypeNotFound:
+		lead = subject + " is not defined"
+	case field.ErrorTypeDuplicate:
+		lead = subject + " appears twice"
+	case field.ErrorTypeNotSupported:
+		lead = subject + " is not supported"
+	case field.ErrorTypeTooLong:
+		lead = "the value is too long"
+	case field.ErrorTypeTooMany:
+		lead = "there are too many items"
+	default:
+		if !shown && detail != "" {
+			return detail
+		}
+		lead = subject + " is invalid"
+	}
+	if detail == "" {
+		return lead
+	}
+	return lead + ": " + detail
+}
+
+// scalar prints a string, number or boolean, and nothing else.
+func scalar(value any) (string, bool) {
+	switch v := reflect.Indirect(reflect.ValueOf(value)); {
+	case v.Kind() == reflect.String:
+		return text.Quote(v.String()), true
+	case v.Kind() == reflect.Bool || v.CanInt() || v.CanUint() || v.CanFloat():
+		return fmt.Sprint(v.Interface()), true
+	default:
+		return "", false
+	}
+}

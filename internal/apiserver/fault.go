@@ -1,0 +1,100 @@
+package apiserver
+
+import (
+	"sort"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/component-base/featuregate"
+)
+
+// Fault is one reason for which the API server would refuse an object.
+type Fault struct {
+	// Field is the path in the object as it is written in a manifest.
+	Field string
+	Type  field.ErrorType
+	// Value is the offending value, if that is a string.
+	Value string
+	// Text says what is wrong, in plain words.
+	Text string
+	// Gate names an alpha or beta feature gate, not set for this Server, whose other value would cure the fault.
+	Gate string
+}
+
+// faults runs validate, which must leave object alone, and words its errors.
+func (s *Server) faults(object runtime.Object, validate func() field.ErrorList) []Fault {
+	var errs field.ErrorList
+	s.gates.run(func() { errs = validate() })
+	if len(errs) == 0 {
+		return nil
+	}
+
+	document := newLocator(object)
+	trials := []*gateTrial{{server: s, open: s.openOff, validate: validate}, {server: s, open: s.openOn, validate: validate}}
+	faults := make([]Fault, len(errs))
+	for i, err := range errs {
+		if err.Type == field.ErrorTypeInternal {
+			// Declarative validation reports its own panics so. They prove nothing about the object.
+			panic(err)
+		}
+		faults[i] = newFault(document.locate(err), err)
+		for _, trial := range trials {
+			if faults[i].Gate == "" {
+				faults[i].Gate = trial.cure(err)
+			}
+		}
+	}
+	return faults
+}
+
+func newFault(path string, err *field.Error) Fault {
+	value, _ := err.BadValue.(string)
+	return Fault{Field: path, Type: err.Type, Value: value, Text: describe(err)}
+}
+
+// gateTrial validates again with open gates flipped, to tell which faults depend on them.
+type gateTrial struct {
+	server   *Server
+	open     []featuregate.Feature
+	validate func() field.ErrorList
+	// remaining holds the errors that are left with the first n open gates flipped.
+	remaining map[int]sets.Set[errorID]
+}
+
+// errorID leaves out the detail, which may list the values that the gates allow.
+type errorID struct {
+	field, value string
+	kind         field.ErrorType
+}
+
+func idOf(err *field.Error) errorID {
+	value, _ := scalar(err.BadValue)
+	return errorID{err.Field, value, err.Type}
+}
+
+// cure returns the gate that makes err go away, or "" if err outlasts flipping them all.
+func (t *gateTrial) cure(err *field.Error) string {
+	id := idOf(err)
+	if len(t.open) == 0 || t.errorsWith(len(t.open)).Has(id) {
+		return ""
+	}
+	return string(t.open[sort.Search(len(t.open), func(i int) bool { return !t.errorsWith(i + 1).Has(id) })])
+}
+
+func (t *gateTrial) errorsWith(flips int) sets.Set[errorID] {
+	if ids, tried := t.remaining[flips]; tried {
+		return ids
+	}
+	var errs field.ErrorList
+	t.server.gates.flipped(t.open[:flips]).run(func() { errs = t.validate() })
+	ids := sets.New[errorID]()
+	for _, err := range errs {
+		ids.Insert(idOf(err))
+	}
+	if t.remaining == nil {
+		t.remaining = map[int]sets.Set[errorID]{}
+	}
+	t.remaining[flips] = ids
+	return ids
+}

@@ -1,0 +1,101 @@
+package apiserver
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Kubernetes' validation has its own names for some fields.
+var manifestNames = strings.NewReplacer(
+	"template.labels", "template.metadata.labels",
+	"template.annotations", "template.metadata.annotations",
+	".resources[storage]", ".resources.requests[storage]",
+	".spec.HostIPC", ".spec.hostIPC",
+	".spec.HostPID", ".spec.hostPID",
+	".spec.deprecatedServiceAccount", ".spec.serviceAccount",
+	"].cephFS", "].cephfs",
+	"].downwarAPI", "].downwardAPI",
+	"].persistentDisk", "].gcePersistentDisk",
+	".iscsi.initiatorname", ".iscsi.initiatorName",
+	".iscsi.targetportal", ".iscsi.targetPortal",
+	".downwardAPI.path", ".downwardAPI.items.path",
+	".downwardAPI.mode", ".downwardAPI.items.mode",
+	".downwardAPI.fieldRef", ".downwardAPI.items.fieldRef",
+	".downwardAPI.resourceFieldRef", ".downwardAPI.items.resourceFieldRef",
+)
+
+// maxSearched bounds the list items that one object's faults may search.
+const maxSearched = 1 << 20
+
+// locator turns the paths in Kubernetes' errors into paths in the manifest.
+type locator struct {
+	document map[string]any
+	searched int
+}
+
+func newLocator(object runtime.Object) *locator {
+	document, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	utilruntime.Must(err)
+	return &locator{document: document}
+}
+
+func (l *locator) locate(err *field.Error) string {
+	value, _ := scalar(err.BadValue)
+	path, _ := l.follow(l.document, "."+manifestNames.Replace(err.Field), value)
+	return path[1:]
+}
+
+// follow walks path down from node and supplies the list indexes that Kubernetes leaves out, as in
+// volumeMounts.subPath. It reports whether the path ends at want, or at anything if want is empty.
+func (l *locator) follow(node any, path, want string) (located string, found bool) {
+	if path == "" {
+		value, _ := scalar(node)
+		return "", node != nil && (want == "" || value == want)
+	}
+	key, step := firstStep(path)
+	var next any
+	switch node := node.(type) {
+	case map[string]any:
+		next = node[key]
+	case []any:
+		if step[0] == '.' {
+			return l.search(node, path, want)
+		}
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(node) {
+			next = node[i]
+		}
+	}
+	rest, found := l.follow(next, path[len(step):], want)
+	return step + rest, found
+}
+
+// search finds the item that path is about. Failing that, the list itself is the closest true path.
+func (l *locator) search(list []any, path, want string) (located string, found bool) {
+	for i, item := range list {
+		if l.searched++; l.searched > maxSearched {
+			break
+		}
+		if rest, found := l.follow(item, path, want); found || len(list) == 1 {
+			return fmt.Sprintf("[%d]%s", i, rest), found
+		}
+	}
+	return "", false
+}
+
+// firstStep splits ".name" or "[key]" off a path.
+func firstStep(path string) (key, step string) {
+	if path[0] == '[' {
+		key, _, _ = strings.Cut(path[1:], "]")
+		return key, path[:min(len(key)+2, len(path))]
+	}
+	end := len(path)
+	if i := strings.IndexAny(path[1:], ".["); i >= 0 {
+		end = i + 1
+	}
+	return path[1:end], path[:end]
+}

@@ -1,0 +1,102 @@
+// Package text words messages for people, and keeps what users wrote from acting on a terminal or a log.
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const (
+	maxQuoted = 80
+	maxListed = 5
+)
+
+// Printable escapes every rune that is not plainly visible: controls, line breaks and direction marks.
+func Printable(s string) string {
+	hidden := func(r rune) bool { return !strconv.IsPrint(r) }
+	if !strings.ContainsFunc(s, hidden) && utf8.ValidString(s) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if hidden(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// Clip cuts s to at most limit runes, and marks the cut.
+func Clip(s string, limit int) string {
+	count, cut := 0, 0
+	for offset := range s {
+		switch count {
+		case limit - 1:
+			cut = offset
+		case limit:
+			return s[:cut] + "…"
+		}
+		count++
+	}
+	return s
+}
+
+// Quote shows a user's value inside a message.
+func Quote[S ~string](s S) string {
+	return strconv.Quote(Clip(string(s), maxQuoted))
+}
+
+// List writes "a, b and c". It counts the items past the first few.
+func List[T any](format string, items []T) string {
+	var words []string
+	for _, item := range items[:min(len(items), maxListed)] {
+		words = append(words, fmt.Sprintf(format, item))
+	}
+	if len(items) > maxListed {
+		words = append(words, fmt.Sprintf("%d more", len(items)-maxListed))
+	}
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+// Plural picks the form that agrees with n.
+func Plural(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+// Distance counts the edits between two names, ignoring case.
+func Distance(a, b string) int {
+	return levenshtein.ComputeDistance(strings.ToLower(Clip(a, maxQuoted)), strings.ToLower(Clip(b, maxQuoted)))
+}
+
+// Nearest returns the known name that is most like name.
+func Nearest(name string, known []string) string {
+	best, least := "", 0
+	for i, candidate := range known {
+		distance := Distance(name, candidate)
+		// A part of a name says more about intent than its edit distance does.
+		if distance > 1 && len(name) > 2 && strings.Contains(strings.ToLower(candidate), strings.ToLower(name)) {
+			distance = 1
+		}
+		if i == 0 || distance < least {
+			best, least = candidate, distance
+		}
+	}
+	return best
+}
+
+// Unknown says that name is not one of known, and suggests the nearest.
+func Unknown(what, name string, known []string) error {
+	return fmt.Errorf("unknown %s %s; did you mean %q?", what, Quote(name), Nearest(name, known))
+}

@@ -1,0 +1,48 @@
+package workload
+
+import (
+	"fmt"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+
+	"github.com/jobgate/jobgate/internal/apiserver"
+)
+
+// Claim is a claim that the JobSet controller creates before any Job.
+type Claim struct {
+	// Path is the claim's template in the document.
+	Path string
+	// Claim has the API's defaults.
+	Claim *corev1.PersistentVolumeClaim
+
+	volume string
+	order  int
+}
+
+func buildClaims(js *jobset.JobSet, server *apiserver.Server) []*Claim {
+	var claims []*Claim
+	for p, policy := range js.Spec.VolumeClaimPolicies {
+		for i := range policy.Templates {
+			template := &policy.Templates[i]
+			claim := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{
+				Namespace:   js.Namespace,
+				Name:        template.Name + "-" + js.Name,
+				Labels:      maps.Clone(template.Labels),
+				Annotations: template.Annotations,
+			}}
+			metav1.SetMetaDataLabel(&claim.ObjectMeta, jobset.JobSetNameKey, js.Name)
+			send(&template.Spec, &claim.Spec)
+			server.Default(claim)
+			claims = append(claims, &Claim{
+				Path:   fmt.Sprintf("spec.volumeClaimPolicies[%d].templates[%d]", p, i),
+				Claim:  claim,
+				volume: template.Name,
+				order:  len(claims),
+			})
+		}
+	}
+	return claims
+}

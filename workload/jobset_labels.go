@@ -1,0 +1,104 @@
+package workload
+
+import (
+	"cmp"
+	"crypto/sha1"
+	"encoding/hex"
+	"fmt"
+	"strconv"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+	"sigs.k8s.io/jobset/pkg/constants"
+)
+
+// The controller writes a dozen keys into the labels and annotations of each Job and of its pods.
+// Validating them all costs more than validating the rest of a small Job, so they come in two
+// parts: names that the author chose, which may be invalid, and bookkeeping, which never is.
+
+const (
+	keyPrefix = "jobset.sigs.k8s.io/"
+	// bookkeepingBytes is more than all the controller's annotations take.
+	bookkeepingBytes = 4096
+	uidLength        = 36
+)
+
+// labelWithNames puts the author's names into the pods' labels.
+func (p *jobSetParent) labelWithNames(t *Template) {
+	label := func(key, value, path string) {
+		metav1.SetMetaDataLabel(&t.submitted.Spec.Template.ObjectMeta, key, value)
+		t.origins = append(t.origins, origin{podLabels, value, path, "a label"}, origin{"metadata.labels", value, path, "a label"})
+	}
+	label(jobset.JobSetNameKey, p.Name, "metadata.name")
+	label(jobset.ReplicatedJobNameKey, t.Name, t.Root+".name")
+	label(jobset.GroupNameKey, groupName(&p.Spec.ReplicatedJobs[t.Index]), t.Root+".groupName")
+	if c := p.Spec.Coordinator; c != nil {
+		endpoint := fmt.Sprintf("%s-%s-%d-%d.%s", p.Name, c.ReplicatedJob, c.JobIndex, c.PodIndex, p.subdomain())
+		label(jobset.CoordinatorKey, endpoint, "spec.coordinator")
+	}
+}
+
+// Submitted returns a Job that the API server refuses exactly when it refuses the template's real
+// ones. Callers must not change it.
+func (t *Template) Submitted() *batchv1.Job {
+	if t.parent != nil && t.bookkeepingMatters() {
+		return t.Child()
+	}
+	return t.submitted
+}
+
+// bookkeepingMatters reports whether a selector may read the controller's keys, they may overwrite
+// the author's, or they may push the annotations over their limit.
+func (t *Template) bookkeepingMatters() bool {
+	matters := t.Written.Spec.Selector != nil
+	for _, meta := range []*metav1.ObjectMeta{&t.Written.ObjectMeta, &t.Written.Spec.Template.ObjectMeta} {
+		for key := range meta.Labels {
+			matters = matters || strings.HasPrefix(key, keyPrefix)
+		}
+	}
+	for _, annotations := range []map[string]string{t.submitted.Annotations, t.submitted.Spec.Template.Annotations} {
+		size := bookkeepingBytes
+		for key, value := range annotations {
+			size += len(key) + len(value)
+		}
+		matters = matters || size > apivalidation.TotalAnnotationSizeLimitB
+	}
+	return matters
+}
+
+// Child returns the last Job of a JobSet's template in full, with the API's defaults.
+func (t *Template) Child() *batchv1.Job {
+	job := t.submitted.DeepCopy()
+	keys := t.parent.bookkeeping(t)
+	for _, key := range []string{jobset.JobSetNameKey, jobset.ReplicatedJobNameKey, jobset.GroupNameKey} {
+		keys[key] = job.Spec.Template.Labels[key]
+	}
+	if t.parent.Spec.Coordinator != nil {
+		keys[jobset.CoordinatorKey] = job.Spec.Template.Labels[jobset.CoordinatorKey]
+	}
+	for _, meta := range []*metav1.ObjectMeta{&job.ObjectMeta, &job.Spec.Template.ObjectMeta} {
+		for key, value := range keys {
+			metav1.SetMetaDataLabel(meta, key, value)
+			metav1.SetMetaDataAnnotation(meta, key, value)
+		}
+	}
+	return job
+}
+
+func (p *jobSetParent) bookkeeping(t *Template) map[string]string {
+	hash := sha1.Sum([]byte(p.Namespace + "/" + t.submitted.Name))
+	return map[string]string{
+		jobset.JobSetUIDKey:          cmp.Or(string(p.UID), strings.Repeat("0", uidLength)),
+		jobset.JobKey:                hex.EncodeToString(hash[:]),
+		constants.RestartsKey:        "0",
+		jobset.JobIndexKey:           strconv.Itoa(int(t.Replicas - 1)),
+		jobset.ReplicatedJobReplicas: strconv.Itoa(int(t.Replicas)),
+		jobset.JobGlobalIndexKey:     strconv.FormatInt(t.globalIndex, 10),
+		jobset.GlobalReplicasKey:     strconv.FormatInt(p.replicas, 10),
+		jobset.JobGroupIndexKey:      strconv.FormatInt(t.groupIndex, 10),
+		jobset.GroupReplicasKey:      strconv.FormatInt(p.groupReplicas[groupName(&p.Spec.ReplicatedJobs[t.Index])], 10),
+	}
+}
