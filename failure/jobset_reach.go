@@ -1,0 +1,95 @@
+package failure
+
+import (
+	"slices"
+	"sync"
+
+	batchv1 "k8s.io/api/batch/v1"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+)
+
+// otherReason stands for any that is not in Reasons: another controller's, or a later release's.
+const otherReason = "Other"
+
+// Targets returns the templates with replicas that the rule applies to.
+func (s *JobSet) Targets(rule int) []*Job {
+	return slices.DeleteFunc(slices.Clone(s.jobs), func(j *Job) bool { return !s.Rules[rule].covers(j.Template) })
+}
+
+// reasons returns those of Reasons that the rule accepts.
+func (r *JobSetRule) reasons() []string {
+	return slices.DeleteFunc(slices.Clone(Reasons), func(reason string) bool { return !r.accepts(reason) })
+}
+
+// CanFail reports whether any target can fail for any of the rule's reasons.
+func (s *JobSet) CanFail(rule int) bool {
+	reasons := s.Rules[rule].reasons()
+	return slices.ContainsFunc(s.Targets(rule), func(j *Job) bool { return slices.ContainsFunc(reasons, j.CanFailFor) })
+}
+
+// CanMatch reports whether the pattern fits any message that the rule's targets can fail with, for its reasons.
+func (s *JobSet) CanMatch(rule int, pattern *Pattern) bool {
+	reasons := s.Rules[rule].reasons()
+	for _, j := range s.jobs {
+		if !s.Rules[rule].covers(j.Template) {
+			continue
+		}
+		if j.Template.ForeignManager() != "" {
+			return true
+		}
+		for _, reason := range reasons {
+			if slices.ContainsFunc(j.messages(reason), func(f form) bool { return pattern.fits(f, &s.searchSteps) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// FallsThrough reports whether no rule can take a Job that the FailJob rule failed.
+func (s *JobSet) FallsThrough(j *Job, podRule int) bool {
+	messages := sync.OnceValue(func() form { return j.ruleMessages(podRule) })
+	fits := func(p *Pattern) bool { return p.fits(messages(), &s.searchSteps) }
+	return s.firstRule(j.Template, batchv1.JobReasonPodFailurePolicy, fits) == NoRule
+}
+
+// Shadow reports whether earlier rules take every failed Job that the rule matches. A template
+// without replicas counts like any other: its rule is not wrong for being unused.
+func (s *JobSet) Shadow(rule int) (Shadow, bool) {
+	reasons := s.Rules[rule].reasons()
+	if rule == 0 || len(reasons) == 0 || len(s.Targets(rule)) == 0 {
+		return Shadow{}, false
+	}
+	// An earlier rule with patterns takes only some messages, so it never counts.
+	noPattern := func(*Pattern) bool { return false }
+	takenEarlier := func(taker int) bool { return taker != NoRule && taker < rule }
+
+	var by []int
+	var unless string
+	for _, t := range s.templates {
+		if !s.Rules[rule].covers(t) {
+			continue
+		}
+		for _, reason := range reasons {
+			taker := s.firstRule(t, reason, noPattern)
+			if !takenEarlier(taker) {
+				return Shadow{}, false
+			}
+			by = append(by, taker)
+		}
+		if s.Rules[rule].accepts(otherReason) && !takenEarlier(s.firstRule(t, otherReason, noPattern)) {
+			unless = "a Job fails for a reason that Kubernetes does not give today"
+		}
+	}
+	shadow := newShadow(by, func(earlier int) bool { return s.effect(earlier) != s.effect(rule) })
+	shadow.Unless = unless
+	return shadow, true
+}
+
+// effect is the rule's action, but for a restart that has no budget.
+func (s *JobSet) effect(rule int) jobset.FailurePolicyAction {
+	if s.fails(s.Rules[rule].Action, 0) {
+		return jobset.FailJobSet
+	}
+	return s.Rules[rule].Action
+}

@@ -1,0 +1,103 @@
+package failure
+
+import (
+	"strconv"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+)
+
+// form is a set of failure messages: any choice for each part, in order.
+type form []part
+
+// part is one of several texts, or else any run of some characters.
+type part struct {
+	oneOf []string
+	runOf string
+}
+
+const nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-"
+
+// A pattern on a name is given the benefit of the doubt: names are generated, and containers injected.
+var (
+	anyContainer = part{runOf: nameCharacters}
+	anyPod       = part{runOf: nameCharacters + "./"}
+	anyNumber    = part{runOf: "-0123456789"}
+)
+
+func literal(text string) part {
+	return part{oneOf: []string{text}}
+}
+
+func exitMessage(container, pod, code part, rule int) form {
+	return form{literal("Container "), container, literal(" for pod "), pod, literal(" failed with exit code "), code, ruleSuffix(rule)}
+}
+
+func conditionMessage(pod, condition part, rule int) form {
+	return form{literal("Pod "), pod, literal(" has condition "), condition, ruleSuffix(rule)}
+}
+
+func ruleSuffix(rule int) part {
+	return literal(" matching FailJob rule at index " + strconv.Itoa(rule))
+}
+
+// String returns the message of a form that is made of literals.
+func (f form) String() string {
+	var message strings.Builder
+	for _, p := range f {
+		message.WriteString(p.oneOf[0])
+	}
+	return message.String()
+}
+
+// messages returns every message that the Job can fail with for the reason.
+func (j *Job) messages(reason string) []form {
+	var forms []form
+	if reason == batchv1.JobReasonPodFailurePolicy {
+		for _, rule := range j.reachableWith(batchv1.PodFailurePolicyActionFailJob) {
+			forms = append(forms, j.ruleMessages(rule))
+		}
+	}
+	for _, ending := range j.limitEndings() {
+		if ending.Reason == reason {
+			forms = append(forms, form{literal(ending.Message)})
+		}
+	}
+	return forms
+}
+
+// ruleMessages returns the messages that a FailJob rule writes.
+func (j *Job) ruleMessages(rule int) form {
+	if conditions := j.ReachingConditions(rule); len(conditions) > 0 {
+		var types part
+		for _, condition := range conditions {
+			types.oneOf = append(types.oneOf, string(condition.Type))
+		}
+		return conditionMessage(anyPod, types, rule)
+	}
+	container := anyContainer
+	if name := j.Rules[rule].Container; name != "" {
+		container = literal(name)
+	}
+	return exitMessage(container, anyPod, j.codePart(j.ReachingCodes(rule)), rule)
+}
+
+func (j *Job) codePart(codes Codes) part {
+	listed, finite := codes.Finite()
+	if !finite && j.Template.Windows() {
+		return anyNumber
+	}
+	if !finite {
+		// Some runtimes report -1 for a container that never ran.
+		for code := int32(-1); code <= MaxLinuxCode; code++ {
+			if codes.Has(code) {
+				listed = append(listed, code)
+			}
+		}
+	}
+	var numbers part
+	for _, code := range listed {
+		numbers.oneOf = append(numbers.oneOf, strconv.Itoa(int(code)))
+	}
+	return numbers
+}
