@@ -1,0 +1,74 @@
+package defaulting
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// repairPolicy covers a podFailurePolicy. It never moves or drops a rule: people match on a rule's index.
+func (p *patcher) repairPolicy(at *place, policy nullable, stored any) {
+	if policy.value == nil {
+		if policy.present {
+			p.remove(NullField, at, stored)
+		}
+		return
+	}
+	p.removeNulls(at, policy.value, stored, "rules")
+	for i, rule := range elements(member(policy.value, "rules")) {
+		p.repairRule(at.field("rules").item(i), rule, element(member(stored, "rules"), i))
+	}
+}
+
+func (p *patcher) repairRule(at *place, rule, stored any) {
+	p.removeNulls(at, rule, stored, "action")
+
+	exits, storedExits := member(rule, "onExitCodes"), member(stored, "onExitCodes")
+	p.removeNulls(at.field("onExitCodes"), exits, storedExits, "operator", "values")
+	if sorted, changed := sortCodes(elements(member(exits, "values"))); changed {
+		p.set(ExitCodeOrder, at.field("onExitCodes").field("values"), sorted, member(storedExits, "values"))
+	}
+
+	for i, pattern := range elements(member(rule, "onPodConditions")) {
+		at, stored := at.field("onPodConditions").item(i), element(member(stored, "onPodConditions"), i)
+		status := member(pattern, "status")
+		_, isObject := pattern.(map[string]any)
+		keep := []string{"type"}
+		if isObject && (status == nil || status == "") && p.set(ConditionStatus, at.field("status"), string(corev1.ConditionTrue), member(stored, "status")) {
+			keep = append(keep, "status")
+		}
+		p.removeNulls(at, pattern, stored, keep...)
+	}
+}
+
+// removeNulls drops an object's null fields, also those newer than our API types. A null in a
+// required field has no one meaning, and is left for validation to name.
+func (p *patcher) removeNulls(at *place, node, stored any, keep ...string) {
+	object, _ := node.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if object[key] == nil && !slices.Contains(keep, key) {
+			p.remove(NullField, at.field(key), member(stored, key))
+		}
+	}
+}
+
+// sortCodes reports a change only for a list of numbers that is not strictly ascending.
+func sortCodes(values []any) (sorted []any, changed bool) {
+	codes := make([]float64, len(values))
+	for i, value := range values {
+		code, isNumber := value.(float64)
+		if !isNumber {
+			return nil, false
+		}
+		codes[i], changed = code, changed || i > 0 && code <= codes[i-1]
+	}
+	if !changed {
+		return nil, false
+	}
+	slices.Sort(codes)
+	for _, code := range slices.Compact(codes) {
+		sorted = append(sorted, code)
+	}
+	return sorted, true
+}
