@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/jobgate/jobgate/defaulting"
+	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/validation"
+)
+
+// maxUnknownIDs bounds the notes about one annotation.
+const maxUnknownIDs = 3
+
+var exemptable = slices.Concat(validation.IDs(), repairIDs(defaulting.Repairs), repairIDs(defaulting.Defaults))
+
+// exemptions returns the ids in an object's annotation.
+func exemptions(annotations map[string]string) sets.Set[string] {
+	list, annotated := annotations[validation.IgnoreAnnotation]
+	if !annotated {
+		return nil
+	}
+	return sets.New(strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+}
+
+// unknownIDs words the ids that exempt nothing.
+func unknownIDs(ids sets.Set[string]) []string {
+	var notes []string
+	for _, id := range sets.List(ids) {
+		if len(notes) < maxUnknownIDs && !slices.Contains(exemptable, id) {
+			notes = append(notes, "metadata.annotations["+validation.IgnoreAnnotation+"]: "+text.Unknown("id", id, exemptable).Error())
+		}
+	}
+	return notes
+}

@@ -1,0 +1,102 @@
+// Package manifest reads Jobs, CronJobs and JobSets from YAML or JSON, as kubectl does.
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	kjson "sigs.k8s.io/json"
+
+	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/workload"
+)
+
+// Object is one workload in a file.
+type Object struct {
+	Kind workload.Kind
+	// Name is empty for an object with a generateName, and so is Namespace if the manifest has none.
+	Name, Namespace string
+	JSON            []byte
+}
+
+// sniffBytes is how far the decoder looks to tell JSON from YAML.
+const sniffBytes = 4096
+
+// Read returns the workloads in a stream of documents, looking inside lists. It passes over other kinds.
+func Read(r io.Reader) ([]Object, error) {
+	decoder := yaml.NewYAMLOrJSONDecoder(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), sniffBytes)
+	var objects []Object
+	for number := 1; ; number++ {
+		var document json.RawMessage
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return objects, nil
+		}
+		if err == nil {
+			objects, err = collect(objects, document)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("document %d: %w", number, err)
+		}
+	}
+}
+
+func collect(objects []Object, document []byte) ([]Object, error) {
+	if len(document) == 0 || bytes.Equal(document, []byte("null")) {
+		return objects, nil
+	}
+	var header struct {
+		metav1.TypeMeta
+		// A name of the wrong type is for validation to report.
+		Metadata any `json:"metadata"`
+	}
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(document, &header); err != nil {
+		return nil, errors.New("it is not a Kubernetes object: a mapping with an apiVersion and a kind")
+	}
+	gvk := header.GroupVersionKind()
+	kind, judged := workload.KindOf(gvk)
+	switch _, sameName := workload.KindOf(kind.GroupVersionKind()); {
+	case judged:
+		metadata, _ := header.Metadata.(map[string]any)
+		name, _ := metadata["name"].(string)
+		namespace, _ := metadata["namespace"].(string)
+		return append(objects, Object{kind, name, namespace, document}), nil
+	// Other projects have kinds of the same name, in groups of their own.
+	case sameName && (gvk.Group == "" || gvk.Group == kind.GroupVersionKind().Group):
+		return nil, fmt.Errorf("a %s needs apiVersion %s, not %s", kind, kind.GroupVersionKind().GroupVersion(), text.Quote(header.APIVersion))
+	case strings.HasSuffix(header.Kind, "List"):
+		return collectItems(objects, document)
+	default:
+		return objects, nil
+	}
+}
+
+func collectItems(objects []Object, document []byte) ([]Object, error) {
+	var list struct {
+		Items []json.RawMessage `json:"items"`
+	}
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(document, &list); err != nil {
+		return nil, errors.New("items must be a list")
+	}
+	for i, item := range list.Items {
+		var err error
+		if objects, err = collect(objects, item); err != nil {
+			return nil, fmt.Errorf("items[%d]: %w", i, err)
+		}
+	}
+	return objects, nil
+}
+
+// String names the object as KIND/NAME.
+func (o Object) String() string {
+	return string(o.Kind) + "/" + text.Printable(cmp.Or(o.Name, "(unnamed)"))
+}

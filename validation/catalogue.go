@@ -1,0 +1,61 @@
+package validation
+
+import (
+	"embed"
+
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+)
+
+// Catalogue lists every check, the most important first. Warnings are shown in this order.
+var Catalogue = []*Check{
+	invalidJob,
+	invalidClaim,
+	invalidJobSet,
+	neverStarts,
+	neverFinishes,
+	successSkipsStage,
+	exclusivePlacement,
+	ruleShadowed,
+	messagePatternInvalid,
+
+	imageUnusable,
+	unboundedRetries,
+	perIndexLimitIgnored,
+	childTTLRerunsJob,
+	failJobIsRestarted,
+	restartBudgetZero,
+	failureReasonUnreachable,
+	messagePatternUnmatchable,
+	disruptionRulePreempted,
+	exitCodeMatchesSidecar,
+	conditionNeverMatches,
+	exitCodeOutOfRange,
+	restartBypassesPolicy,
+	sharedRestartBudget,
+	globalLimitFirst,
+	gangNotParallel,
+	peersUnreachable,
+	downwardKeyNeverSet,
+	templateFieldIgnored,
+}
+
+// IDs returns the id of each check in the catalogue.
+func IDs() []string {
+	ids := make([]string, len(Catalogue))
+	for i, check := range Catalogue {
+		ids[i] = check.ID
+	}
+	return ids
+}
+
+//go:embed testdata/*/failing.yaml testdata/*/fixed.yaml
+var examples embed.FS
+
+// Example returns a manifest that fails the check, and the same one mended.
+func (c *Check) Example() (failing, fixed []byte) {
+	failing, err := examples.ReadFile("testdata/" + c.ID + "/failing.yaml")
+	utilruntime.Must(err)
+	fixed, err = examples.ReadFile("testdata/" + c.ID + "/fixed.yaml")
+	utilruntime.Must(err)
+	return failing, fixed
+}

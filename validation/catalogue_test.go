@@ -1,0 +1,61 @@
+package validation_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jobgate/jobgate/internal/engine"
+	"github.com/jobgate/jobgate/internal/testkit"
+	"github.com/jobgate/jobgate/validation"
+)
+
+func findings(verdict engine.Verdict) []*validation.Finding {
+	return slices.Concat(verdict.Denied, verdict.Spared, verdict.Warned)
+}
+
+func TestExamples(t *testing.T) {
+	judge := testkit.Engine(t, "")
+	for _, check := range validation.Catalogue {
+		t.Run(check.ID, func(t *testing.T) {
+			failing, fixed := check.Example()
+			object := testkit.Parse(t, string(failing))
+			_, verdict := judge.Check(object.Kind, object.JSON)
+			if got := findings(verdict); len(got) != 1 || got[0].Check != check.ID || got[0].Level != check.Level {
+				t.Errorf("failing.yaml should give one finding of this check, at level %s; got %v", check.Level, got)
+			}
+			object = testkit.Parse(t, string(fixed))
+			repairs, verdict := judge.Check(object.Kind, object.JSON)
+			if got := findings(verdict); len(got) > 0 || len(repairs.Changes) > 0 {
+				t.Errorf("fixed.yaml should be clean; got %v and the patch %s", got, repairs.Patch())
+			}
+		})
+	}
+}
+
+// Each case lists its check's findings as "# want: LEVEL PATH", or says "# want: nothing".
+func TestCases(t *testing.T) {
+	for _, fixture := range testkit.Fixtures(t, "testdata/*/cases.yaml") {
+		t.Run(fixture.Group+"/"+fixture.Title, func(t *testing.T) {
+			_, verdict := testkit.Engine(t, fixture.Value("config")).Check(fixture.Kind, fixture.JSON)
+			var got []string
+			for _, f := range findings(verdict) {
+				switch {
+				case f.Check == fixture.Group:
+					got = append(got, string(f.Level)+" "+f.Path)
+				case f.Level == validation.Deny:
+					t.Errorf("denied by another check: %v", f)
+				}
+				if strings.Contains(f.Message, "%!") {
+					t.Errorf("a format is wrong: %v", f)
+				}
+			}
+			if len(got) == 0 {
+				got = []string{"nothing"}
+			}
+			if want := fixture.Values("want"); !slices.Equal(slices.Compact(got), want) {
+				t.Errorf("got %q, want %q\n%v", got, want, findings(verdict))
+			}
+		})
+	}
+}

@@ -1,0 +1,31 @@
+package validation
+
+import (
+	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/jobgate/jobgate/failure"
+)
+
+var failJobIsRestarted = &Check{
+	ID:      "fail-job-is-restarted",
+	Level:   Warn,
+	Summary: "An exit code that is meant to be fatal restarts the JobSet.",
+	Doc: "`FailJob` ends only the Job. If no rule of the JobSet takes that failure, the default restarts everything " +
+		"up to `maxRestarts` times. Any JobSet rule that can take it makes this silent, so a restart that is " +
+		"meant can be written down. `FailJob` on a pod condition is silent too.",
+	Job: func(p *Pass, job *failure.Job) {
+		set := p.Model.JobSet
+		if set == nil || set.Policy == nil || set.Policy.MaxRestarts <= 0 {
+			return
+		}
+		for i, rule := range job.Rules {
+			if rule.Action != batchv1.PodFailurePolicyActionFailJob {
+				continue
+			}
+			if codes := job.ReachingCodes(i); !codes.Empty() && set.FallsThrough(job, i) {
+				p.Report(podRulePath(job, i), "on %s the Job fails, but the JobSet restarts it (maxRestarts is %d). Add a FailJobSet rule with onJobFailureReasons: [PodFailurePolicy].",
+					codes, set.Policy.MaxRestarts)
+			}
+		}
+	},
+}

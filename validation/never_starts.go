@@ -1,0 +1,86 @@
+package validation
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+
+	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/workload"
+)
+
+var neverStarts = &Check{
+	ID:      "never-starts",
+	Level:   Deny,
+	Summary: "A stage waits for something that never happens.",
+	Doc: "A stage that depends on itself is never created, and neither is one that waits for the completion of " +
+		"a stage whose container restarts after exit code 0. That second proof needs the `ContainerRestartRules` " +
+		"gate set in the config.\n\nTwo cases are warnings. A stage with `parallelism: 0` can still be scaled by " +
+		"hand. And a bad port in a template without replicas still goes into the JobSet's Service, which must " +
+		"be created before any Job, unless it exists already.",
+	Template: checkSelfDependency,
+	JobSet:   checkAwaitedStages,
+	Workload: checkServicePorts,
+}
+
+func dependencyPath(t *workload.Template, i int) string {
+	return fmt.Sprintf("%s.dependsOn[%d]", t.Root, i)
+}
+
+func checkSelfDependency(p *Pass, t *workload.Template) {
+	if p.Kind != workload.JobSet {
+		return
+	}
+	for i, dependency := range p.dependencies(t) {
+		if dependency.Name == t.Name {
+			p.Report(dependencyPath(t, i), "the stage waits for itself, so it is never created. Name an earlier stage, or remove the dependency.")
+		}
+	}
+}
+
+func checkAwaitedStages(p *Pass, _ *failure.JobSet) {
+	stalls := map[*workload.Template]stall{}
+	for _, job := range p.Model.Jobs {
+		if s, stalled := stallOf(job); stalled {
+			stalls[job.Template] = s
+		}
+		for i, dependency := range p.dependencies(job.Template) {
+			awaited, _ := p.stages().awaited(job.Template, dependency)
+			s, stalled := stalls[awaited]
+			if !stalled || awaited == job.Template || dependency.Status != jobset.DependencyComplete {
+				continue
+			}
+			f := p.Report(dependencyPath(job.Template, i), "the stage is never created: %s never completes, because %s. Wait for status: Ready instead.",
+				text.Quote(awaited.Name), s.cause)
+			f.Likely, f.Doubt = s.gate == "", p.doubts().about(awaited, f.Check)
+			if f.Doubt == "" && !p.Server.Sets(s.gate) {
+				f.Doubt = gateDoubt(s.gate)
+			}
+		}
+	}
+}
+
+// checkServicePorts covers the templates that invalid-job does not read.
+func checkServicePorts(p *Pass) {
+	if p.Kind != workload.JobSet || !*p.JobSet.Spec.Network.EnableDNSHostnames {
+		return
+	}
+	protocols := []corev1.Protocol{"", corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP}
+	for _, t := range p.Templates {
+		if t.Replicas > 0 {
+			continue
+		}
+		for c, container := range t.Written.Spec.Template.Spec.Containers {
+			for i, port := range container.Ports {
+				if port.ContainerPort < 0 || port.ContainerPort > math.MaxUint16 || port.ContainerPort != 0 && !slices.Contains(protocols, port.Protocol) {
+					p.Report(t.PodPath(fmt.Sprintf("containers[%d].ports[%d]", c, i)),
+						"no Job is created: even without replicas this port goes into the JobSet's Service, which is refused. Use a port up to 65535, with TCP, UDP or SCTP.").Likely = true
+				}
+			}
+		}
+	}
+}

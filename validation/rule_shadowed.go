@@ -1,0 +1,54 @@
+package validation
+
+import (
+	"fmt"
+
+	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/text"
+)
+
+var ruleShadowed = &Check{
+	ID:      "rule-shadowed",
+	Level:   Deny,
+	Summary: "Earlier rules take everything that a rule matches.",
+	Doc: "In a `podFailurePolicy` and in a JobSet's `failurePolicy`, the first rule that matches wins. A rule " +
+		"whose every match goes to earlier rules, alone or together, never acts.\n\n" +
+		"It is a warning where the earlier rules act the same, and where only an injected container or a " +
+		"failure reason of a later Kubernetes could reach the rule. Partial overlap passes, and an earlier rule " +
+		"with message patterns shadows nothing.",
+	Job: func(p *Pass, job *failure.Job) {
+		for i, rule := range job.Rules {
+			if shadow, shadowed := job.Shadow(i); shadowed {
+				matches := rule.Codes.String()
+				if len(rule.Conditions) > 0 {
+					matches = text.Plural(len(rule.Conditions), "its condition", "its conditions")
+				}
+				reportShadow(p, podRulePath(job, i), matches, shadow, func(earlier int) string { return effectOf(job.Rules[earlier].Action) })
+			}
+		}
+	},
+	JobSet: func(p *Pass, set *failure.JobSet) {
+		for i := range set.Rules {
+			if shadow, shadowed := set.Shadow(i); shadowed {
+				reportShadow(p, jobSetRulePath(i), "every Job that it matches", shadow, func(earlier int) string { return effectOf(set.Rules[earlier].Action) })
+			}
+		}
+	},
+}
+
+func reportShadow(p *Pass, path, matches string, shadow failure.Shadow, effect func(rule int) string) {
+	message := "never acts"
+	if shadow.Unless != "" {
+		message += " unless " + shadow.Unless
+	}
+	message += fmt.Sprintf(": %s %s %s first", text.List("rules[%d]", shadow.By), text.Plural(len(shadow.By), "takes", "take"), matches)
+	switch {
+	case shadow.Differing == failure.NoRule:
+		message += ", to the same effect. Remove it."
+	case len(shadow.By) == 1:
+		message += fmt.Sprintf(" and %s. Move it above rules[%d].", effect(shadow.Differing), shadow.Differing)
+	default:
+		message += fmt.Sprintf(", and rules[%d] %s. Move it above rules[%[1]d].", shadow.Differing, effect(shadow.Differing))
+	}
+	p.Report(path, "%s", message).Likely = shadow.Differing == failure.NoRule || shadow.Unless != ""
+}

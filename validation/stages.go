@@ -1,0 +1,95 @@
+package validation
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+
+	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/workload"
+)
+
+// stages is a JobSet's templates with their order of starting and its success policy.
+type stages struct {
+	byName map[string]*workload.Template
+	// targets are the templates with replicas whose Jobs count towards success.
+	targets sets.Set[*workload.Template]
+	// firstWins is true if one successful Job of any target completes the JobSet.
+	firstWins bool
+	// jobs counts the Jobs of all templates.
+	jobs int64
+}
+
+// stages works this out once for the checks that share it.
+func (p *Pass) stages() *stages {
+	if p.cachedStages != nil {
+		return p.cachedStages
+	}
+	policy := p.JobSet.Spec.SuccessPolicy
+	s := &stages{byName: map[string]*workload.Template{}, targets: sets.New[*workload.Template]()}
+	named, live := sets.New(policy.TargetReplicatedJobs...), []*workload.Template(nil)
+	var needed int64
+	for _, t := range p.Templates {
+		s.byName[t.Name] = t
+		if t.Replicas == 0 {
+			continue
+		}
+		live = append(live, t)
+		s.jobs += int64(t.Replicas)
+		if len(named) == 0 || named.Has(t.Name) {
+			s.targets.Insert(t)
+			needed += int64(t.Replicas)
+		}
+	}
+	s.firstWins = policy.Operator == jobset.OperatorAny || needed <= 1
+	// All over no Jobs needs no success, but the controller only looks once some Job has succeeded.
+	if policy.Operator == jobset.OperatorAll && needed == 0 {
+		s.targets.Insert(live...)
+	}
+	p.cachedStages = s
+	return s
+}
+
+func (p *Pass) dependencies(t *workload.Template) []jobset.DependsOn {
+	return p.JobSet.Spec.ReplicatedJobs[t.Index].DependsOn
+}
+
+// awaited returns the earlier template that t waits for. A dependency on one without replicas is met at once.
+func (s *stages) awaited(t *workload.Template, dependency jobset.DependsOn) (*workload.Template, bool) {
+	earlier := s.byName[dependency.Name]
+	return earlier, earlier != nil && earlier.Replicas > 0 && earlier.Index < t.Index
+}
+
+// stall is why a template's Jobs never succeed.
+type stall struct {
+	path, cause, remedy string
+	// gate is the feature gate that the cause rests on. Without one, the cause can be lifted by hand.
+	gate string
+}
+
+// stallOf reports whether a Job with work to do can never complete.
+func stallOf(job *failure.Job) (stall, bool) {
+	t := job.Template
+	if ptr.Deref(t.Job.Spec.Completions, 1) <= 0 {
+		return stall{}, false
+	}
+	if *t.Job.Spec.Parallelism == 0 {
+		return stall{path: t.Path("spec.parallelism"), cause: "parallelism is 0, so no pod runs", remedy: "Raise parallelism"}, true
+	}
+	server, found := job.Server()
+	if !found {
+		return stall{}, false
+	}
+	setting := "restartPolicyRules"
+	if *server.RestartPolicy == corev1.ContainerRestartPolicyAlways {
+		setting = "restartPolicy"
+	}
+	return stall{
+		path:   t.PodPath(server.Field(setting)),
+		cause:  "container " + text.Quote(server.Name) + " restarts after exit code 0",
+		remedy: "Let it exit, make it a sidecar in initContainers",
+		gate:   "ContainerRestartRules",
+	}, true
+}

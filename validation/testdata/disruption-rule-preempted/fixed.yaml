@@ -1,0 +1,21 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: train
+spec:
+  podFailurePolicy:
+    rules:
+    - action: Ignore
+      onPodConditions:
+      - type: DisruptionTarget
+        status: 'True'
+    - action: FailJob
+      onExitCodes:
+        operator: NotIn
+        values: [0]
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+      - name: main
+        image: trainer:1

@@ -1,0 +1,23 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: train
+spec:
+  failurePolicy:
+    maxRestarts: 5
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        podFailurePolicy:
+          rules:
+          - action: FailJob
+            onExitCodes:
+              operator: In
+              values: [42]
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: trainer:1

@@ -1,0 +1,17 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: train
+spec:
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        completions: 4
+        parallelism: 4
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: trainer:1

@@ -1,0 +1,19 @@
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata:
+  name: train
+spec:
+  failurePolicy:
+    maxRestarts: 3
+    rules:
+    - action: RestartJobSet
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: trainer:1
