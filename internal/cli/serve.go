@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/jobgate/jobgate/webhook"
+)
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve --cert-dir DIR",
+		Short: "Run the admission webhook",
+		Long: "Serves POST /mutate, /validate, /validate/warn and /validate/strict over HTTPS,\n" +
+			"and /healthz, /readyz and /metrics over HTTP. It needs no cluster credentials.",
+		Args: arguments(cobra.NoArgs),
+	}
+	var options webhook.Options
+	cmd.Flags().StringVar(&options.Listen, "listen", ":9443", "`HOST:PORT` for admission, over HTTPS")
+	cmd.Flags().StringVar(&options.MetricsListen, "metrics-listen", ":8080", "`HOST:PORT` for health and metrics, over HTTP")
+	cmd.Flags().StringVar(&options.CertDir, "cert-dir", "", "`DIR` with tls.crt and tls.key, which are reloaded when they change")
+	cmd.Flags().DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to go on answering after a signal to stop")
+	cobra.CheckErr(cmd.MarkFlagRequired("cert-dir"))
+	newEngine := configFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		judge, err := newEngine()
+		if err != nil {
+			return err
+		}
+		log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+		slog.SetDefault(log)
+		klog.SetSlogLogger(log)
+		ctrllog.SetLogger(logr.FromSlogHandler(log.Handler()))
+
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		// A second signal ends the process at once.
+		context.AfterFunc(ctx, stop)
+		return webhook.Serve(ctx, judge, options, log)
+	}
+	return cmd
+}

@@ -1,0 +1,67 @@
+package webhook
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/validation"
+)
+
+// Once a request's warnings pass 4,096 runes, the API server cuts each to 256 and drops the rest.
+// These shares, with /mutate called twice, leave some for the API server and other webhooks.
+const (
+	findingWarningRunes = 3000
+	repairWarningRunes  = 450
+	leftOutRunes        = 70
+)
+
+// warnings words the notes and findings in order, within a budget of runes. Findings that differ
+// only in their template become one warning, and those that do not fit are counted.
+func warnings(notes []string, findings []*validation.Finding, budget int) []string {
+	var lines []string
+	budget -= leftOutRunes
+	add := func(line string) bool {
+		if budget -= utf8.RuneCountInString(line); budget >= 0 {
+			lines = append(lines, line)
+		}
+		return budget >= 0
+	}
+	for _, note := range notes {
+		add(note)
+	}
+	left := len(findings)
+	for _, group := range fold(findings) {
+		if !add(foldedText(group)) {
+			return append(lines, leftOut(left))
+		}
+		left -= len(group)
+	}
+	return lines
+}
+
+func fold(findings []*validation.Finding) [][]*validation.Finding {
+	var groups [][]*validation.Finding
+	index := map[[3]string]int{}
+	for _, f := range findings {
+		key := [3]string{f.Check, f.Field(), f.Message}
+		i, seen := index[key]
+		if !seen {
+			i, index[key] = len(groups), len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], f)
+	}
+	return groups
+}
+
+func foldedText(group []*validation.Finding) string {
+	if len(group) == 1 {
+		return group[0].String()
+	}
+	others := make([]string, len(group)-1)
+	for i, f := range group[1:] {
+		others[i] = strings.TrimPrefix(f.Root, "spec.replicatedJobs")
+	}
+	return group[0].String() + " Also in replicatedJobs" + text.List("%s", others) + "."
+}
