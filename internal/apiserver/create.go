@@ -2,6 +2,9 @@ package apiserver
 
 import (
 	"context"
+	"slices"
+	"strings"
+	_ "time/tzdata" // a CronJob's timeZone must resolve in an image that has no zone files
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -16,7 +19,6 @@ import (
 	"k8s.io/kubernetes/pkg/registry/batch/cronjob"
 	"k8s.io/kubernetes/pkg/registry/batch/job"
 	"k8s.io/kubernetes/pkg/registry/core/persistentvolumeclaim"
-	_ "time/tzdata" // a CronJob's timeZone must resolve in an image that has no zone files
 )
 
 // standInUID takes the place of the uid that the API server would assign.
@@ -60,7 +62,13 @@ func create(ctx context.Context, strategy rest.RESTCreateStrategy, internal runt
 		metadata.SetUID(standInUID)
 	}
 	strategy.PrepareForCreate(ctx, internal)
-	return rest.ValidateCreate(ctx, internal, strategy)
+	return slices.DeleteFunc(rest.ValidateCreate(ctx, internal, strategy), suggestsAlways)
+}
+
+// suggestsAlways picks out the pod's complaint about a restartPolicy. The Job makes its own, without
+// offering a value that it would refuse.
+func suggestsAlways(err *field.Error) bool {
+	return strings.HasSuffix(err.Field, ".template.spec.restartPolicy") && strings.Contains(err.Detail, `"Always"`)
 }
 
 // avoidPanic hides a successPolicy that Kubernetes would compare with a nil completions. The Job

@@ -19,6 +19,9 @@ var plainWords = strings.NewReplacer(
 	"'"+standInUID+"'", "the Job's uid, so leave it out",
 	"OnExitCodes", "onExitCodes",
 	"OnPodConditions", "onPodConditions",
+	"ShareProcessNamespace and HostPID", "shareProcessNamespace and hostPID",
+	// A Go slice of the valid values.
+	`: ["`, `: "`, `" "`, `", "`, `"]`, `"`,
 )
 
 // describe words an error without its path, and without values that would print as Go structs.
@@ -48,7 +51,8 @@ func describe(err *field.Error) string {
 	case field.ErrorTypeTooMany:
 		lead = "there are too many items"
 	default:
-		if !shown && detail != "" {
+		// Kubernetes passes "" where the fault is not about one value.
+		if (!shown || value == `""`) && detail != "" {
 			return detail
 		}
 		lead = subject + " is invalid"

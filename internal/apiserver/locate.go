@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -23,11 +24,23 @@ var manifestNames = strings.NewReplacer(
 	"].persistentDisk", "].gcePersistentDisk",
 	".iscsi.initiatorname", ".iscsi.initiatorName",
 	".iscsi.targetportal", ".iscsi.targetPortal",
+	".csi.name", ".csi.nodePublishSecretRef.name",
+	".projected.path", ".projected.sources.serviceAccountToken.path",
+	".{topologyKey, whenUnsatisfiable}", "",
 	".downwardAPI.path", ".downwardAPI.items.path",
 	".downwardAPI.mode", ".downwardAPI.items.mode",
 	".downwardAPI.fieldRef", ".downwardAPI.items.fieldRef",
 	".downwardAPI.resourceFieldRef", ".downwardAPI.items.resourceFieldRef",
 )
+
+// It also puts the parts of some paths in another order.
+var manifestOrders = []struct {
+	pattern  *regexp.Regexp
+	template string
+}{
+	{regexp.MustCompile(`\.resources\.(containers\[\d+\])(\[.*\])\.limits$`), ".$1.resources.limits$2"},
+	{regexp.MustCompile(`(DuringExecution\[\d+\](\.podAffinityTerm)?\.namespace)$`), "${1}s"},
+}
 
 // maxSearched bounds the list items that one object's faults may search.
 const maxSearched = 1 << 20
@@ -46,7 +59,11 @@ func newLocator(object runtime.Object) *locator {
 
 func (l *locator) locate(err *field.Error) string {
 	value, _ := scalar(err.BadValue)
-	path, _ := l.follow(l.document, "."+manifestNames.Replace(err.Field), value)
+	path := "." + manifestNames.Replace(err.Field)
+	for _, order := range manifestOrders {
+		path = order.pattern.ReplaceAllString(path, order.template)
+	}
+	path, _ = l.follow(l.document, path, value)
 	return path[1:]
 }
 
@@ -74,15 +91,23 @@ func (l *locator) follow(node any, path, want string) (located string, found boo
 	return step + rest, found
 }
 
-// search finds the item that path is about. Failing that, the list itself is the closest true path.
+// search finds the item that path is about: the one with the value, or else the only one with the
+// field. Failing that, the list itself is the closest true path.
 func (l *locator) search(list []any, path, want string) (located string, found bool) {
+	var candidates []string
 	for i, item := range list {
 		if l.searched++; l.searched > maxSearched {
-			break
+			return "", false
 		}
-		if rest, found := l.follow(item, path, want); found || len(list) == 1 {
-			return fmt.Sprintf("[%d]%s", i, rest), found
+		if rest, found := l.follow(item, path, want); found && want != "" {
+			return fmt.Sprintf("[%d]%s", i, rest), true
 		}
+		if rest, found := l.follow(item, path, ""); found || len(list) == 1 {
+			candidates = append(candidates, fmt.Sprintf("[%d]%s", i, rest))
+		}
+	}
+	if len(candidates) == 1 {
+		return candidates[0], want == ""
 	}
 	return "", false
 }

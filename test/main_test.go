@@ -1,0 +1,26 @@
+package test
+
+import (
+	"fmt"
+	"os"
+	"testing"
+)
+
+// cluster is shared by all tests, each in a namespace of its own.
+var cluster = &controlPlane{}
+
+func TestMain(m *testing.M) {
+	code := 1
+	if err := cluster.start(); err != nil {
+		fmt.Fprintln(os.Stderr, "starting the control plane:", err)
+	} else {
+		code = m.Run()
+	}
+	cluster.stop()
+	if code == 0 {
+		os.RemoveAll(cluster.dir)
+	} else {
+		fmt.Fprintln(os.Stderr, "the control plane's logs are in", cluster.dir)
+	}
+	os.Exit(code)
+}
