@@ -15,6 +15,9 @@ linters:
     - unparam
     - usetesting
   settings:
+    modernize:
+      # Kubernetes code spells out ObjectMeta and the like, and so reads better beside ours.
+      disable: [embedlit]
     depguard:
       rules:
         kubernetes-internals:

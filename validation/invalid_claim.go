@@ -1,7 +1,5 @@
 package validation
 
-import ()
-
 var invalidClaim = &Check{
 	ID:      "invalid-claim",
 	Level:   Deny,

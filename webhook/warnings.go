@@ -9,10 +9,10 @@ import (
 )
 
 // Once a request's warnings pass 4,096 runes, the API server cuts each to 256 and drops the rest.
-// These shares, with /mutate called twice, leave some for the API server and other webhooks.
+// These shares leave some for the API server and other webhooks.
 const (
-	findingWarningRunes = 3000
-	repairWarningRunes  = 450
+	findingWarningRunes = 2900
+	repairWarningRunes  = 650
 	leftOutRunes        = 70
 )
 

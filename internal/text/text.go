@@ -2,7 +2,9 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -82,18 +84,16 @@ func Distance(a, b string) int {
 
 // Nearest returns the known name that is most like name.
 func Nearest(name string, known []string) string {
-	best, least := "", 0
-	for i, candidate := range known {
-		distance := Distance(name, candidate)
-		// A part of a name says more about intent than its edit distance does.
-		if distance > 1 && len(name) > 2 && strings.Contains(strings.ToLower(candidate), strings.ToLower(name)) {
-			distance = 1
+	const typo = 2
+	unlikeness := func(candidate string) float64 {
+		distance := float64(Distance(name, candidate))
+		// A part of a name is as good a hint as a typo, however much is missing.
+		if distance > typo && len(name) > typo && strings.Contains(strings.ToLower(candidate), strings.ToLower(name)) {
+			return typo + 1 - 1/distance
 		}
-		if i == 0 || distance < least {
-			best, least = candidate, distance
-		}
+		return distance
 	}
-	return best
+	return slices.MinFunc(known, func(a, b string) int { return cmp.Compare(unlikeness(a), unlikeness(b)) })
 }
 
 // Unknown says that name is not one of known, and suggests the nearest.

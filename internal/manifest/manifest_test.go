@@ -1,0 +1,48 @@
+package manifest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/jobgate/jobgate/internal/manifest"
+	"github.com/jobgate/jobgate/internal/testkit"
+)
+
+const (
+	asYAML = "apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: é\n"
+	asJSON = `{"apiVersion":"batch/v1","kind":"Job","metadata":{"name":"é"}}`
+)
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(asYAML)
+	testkit.Must(t, err)
+	for name, saved := range map[string]string{
+		"JSON":           asJSON,
+		"Windows":        "\ufeff" + strings.ReplaceAll("---\n"+asYAML+"---\n", "\n", "\r\n"),
+		"UTF-16":         utf16,
+		"a repeated key": strings.Replace(asYAML, "  name:", "  name: old\n  name:", 1),
+		"from a chart":   "---\n# Source: empty.yaml\n---\napiVersion: v1\nkind: ConfigMap\n---\n" + asYAML + "---\n",
+		"a list":         `{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"example.com/v1","kind":"Job"},` + asJSON + "]}",
+	} {
+		if objects, err := manifest.Read(strings.NewReader(saved)); err != nil || len(objects) != 1 || string(objects[0].JSON) != asJSON {
+			t.Errorf("%s: got %v, %v", name, objects, err)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for source, want := range map[string]string{
+		asYAML + "---\na: [": "document 2: ",
+		"just words":         "not a Kubernetes object",
+		"apiVersion: batch/v1beta1\nkind: CronJob": `a CronJob needs apiVersion batch/v1, not "batch/v1beta1"`,
+		"kind: JobSet":                     "a JobSet needs apiVersion jobset.x-k8s.io/v1alpha2",
+		"kind: List\nitems: [{kind: Job}]": "items[0]: a Job needs",
+	} {
+		if _, err := manifest.Read(strings.NewReader(source)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %s", source, err, want)
+		}
+	}
+}
