@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/storage/names"
+	"k8s.io/utils/ptr"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 )
 
@@ -75,15 +76,15 @@ func (w *Workload) Validated() bool {
 	return w.Meta.UID != ""
 }
 
-// CopySuspend gives w the suspend field of another workload of its kind.
-func (w *Workload) CopySuspend(from *Workload) {
+// Suspended reports whether the object's own spec.suspend is true.
+func (w *Workload) Suspended() bool {
 	switch w.Kind {
 	case Job:
-		w.Job.Spec.Suspend = from.Job.Spec.Suspend
+		return ptr.Deref(w.Job.Spec.Suspend, false)
 	case CronJob:
-		w.CronJob.Spec.Suspend = from.CronJob.Spec.Suspend
-	case JobSet:
-		w.JobSet.Spec.Suspend = from.JobSet.Spec.Suspend
+		return ptr.Deref(w.CronJob.Spec.Suspend, false)
+	default:
+		return ptr.Deref(w.JobSet.Spec.Suspend, false)
 	}
 }
 

@@ -71,6 +71,8 @@ func TestVerdicts(t *testing.T) {
 		"the same in another":      {object: pair("bad", "also-bad"), stored: pair("bad", "good"), want: "denied invalid-job, spared invalid-job"},
 		"a template that moved":    {object: pair("good", "bad"), stored: pair("bad", "good"), want: "spared invalid-job"},
 		"an exemption that went":   {object: jobSet("", invalid), stored: jobSet("annotations: {jobgate.dev/ignore: invalid-job}", invalid), want: "spared invalid-job"},
+		"a warning on suspending":  {object: job("", "suspend: true, parallelism: 0, "+testkit.Pod), stored: job("", testkit.Pod), mode: engine.Strict, want: "spared never-finishes"},
+		"a new fault on resuming":  {object: job("", invalid), stored: job("", "suspend: true, "+testkit.Pod), want: "denied invalid-job"},
 		"a terminating object":     {object: jobSet(`deletionTimestamp: "2027-01-01T00:00:00Z"`, invalid), stored: jobSet("", testkit.Pod)},
 		"an unreadable stored one": {object: jobSet("", invalid), stored: jobSet("", "backoffLimit: many"), want: "spared invalid-job"},
 

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
@@ -41,14 +39,15 @@ func (e *Engine) Validate(request Request) Verdict {
 	exempt := exemptions(w.Meta.Annotations)
 	verdict.Notes = append(verdict.Notes, unknownIDs(exempt)...)
 
-	stored := sync.OnceValue(func() func(*validation.Finding) bool { return e.storedFaults(request, w) })
+	// Only a denial needs the stored object.
+	update := sync.OnceValue(func() *update { return e.compare(request, w) })
 	for _, f := range findings {
 		if exempt.Has(f.Check) {
 			verdict.Exempted = append(verdict.Exempted, f)
 			continue
 		}
-		if e.level(f, request.Mode) == validation.Deny && f.Doubt == "" && request.Stored != nil && stored()(f) {
-			f.Doubt = "the stored object has the same fault"
+		if e.level(f, request.Mode) == validation.Deny && f.Doubt == "" && request.Stored != nil {
+			f.Doubt = update().excuse(f)
 		}
 		e.file(&verdict, f, request.Mode)
 	}
@@ -86,28 +85,6 @@ func (e *Engine) file(verdict *Verdict, f *validation.Finding, mode Mode) {
 	default:
 		verdict.Denied = append(verdict.Denied, f)
 	}
-}
-
-// storedFaults returns a test for whether the stored object has a fault already. Where that cannot
-// be known, the update gets the benefit of the doubt.
-func (e *Engine) storedFaults(request Request, updated *workload.Workload) func(*validation.Finding) bool {
-	unknown := func(*validation.Finding) bool { return true }
-	stored, err := workload.Decode(request.Kind, request.Stored, request.Namespace)
-	if err != nil {
-		return unknown
-	}
-	// A fault that only shows once the workload is suspended or resumed was there all along.
-	stored.CopySuspend(updated)
-	stored.Meta.UID = updated.Meta.UID
-	findings, skipped := e.run(stored, request.Offline)
-	if skipped != nil {
-		return unknown
-	}
-	faults := sets.New[validation.Identity]()
-	for _, f := range findings {
-		faults.Insert(f.Identity())
-	}
-	return func(f *validation.Finding) bool { return faults.Has(f.Identity()) }
 }
 
 // undecodable denies a value of the wrong type, unless an API server has accepted it: then its
