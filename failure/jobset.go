@@ -19,6 +19,12 @@ type JobSet struct {
 	templates   []*workload.Template
 	jobs        []*Job
 	searchSteps int
+	sureTakers  map[failedJob]int
+}
+
+type failedJob struct {
+	template *workload.Template
+	reason   string
 }
 
 // JobSetRule is a failurePolicy rule. An empty list of reasons, patterns or targets matches all.
@@ -50,7 +56,7 @@ func Uncounted(action jobset.FailurePolicyAction) bool {
 }
 
 func newJobSet(w *workload.Workload, jobs []*Job) (*JobSet, error) {
-	s := &JobSet{Policy: w.JobSet.Spec.FailurePolicy, templates: w.Templates, jobs: jobs, searchSteps: maxSearchSteps}
+	s := &JobSet{Policy: w.JobSet.Spec.FailurePolicy, templates: w.Templates, jobs: jobs, searchSteps: maxSearchSteps, sureTakers: map[failedJob]int{}}
 	if s.Policy == nil {
 		return s, nil
 	}

@@ -5,7 +5,10 @@ import (
 	"sync"
 
 	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+
+	"github.com/jobgate/jobgate/workload"
 )
 
 // otherReason stands for any that is not in Reasons: another controller's, or a later release's.
@@ -60,30 +63,39 @@ func (s *JobSet) Shadow(rule int) (Shadow, bool) {
 	if rule == 0 || len(reasons) == 0 || len(s.Targets(rule)) == 0 {
 		return Shadow{}, false
 	}
-	// An earlier rule with patterns takes only some messages, so it never counts.
-	noPattern := func(*Pattern) bool { return false }
 	takenEarlier := func(taker int) bool { return taker != NoRule && taker < rule }
 
-	var by []int
+	by := sets.New[int]()
 	var unless string
 	for _, t := range s.templates {
 		if !s.Rules[rule].covers(t) {
 			continue
 		}
 		for _, reason := range reasons {
-			taker := s.firstRule(t, reason, noPattern)
+			taker := s.sureTaker(t, reason)
 			if !takenEarlier(taker) {
 				return Shadow{}, false
 			}
-			by = append(by, taker)
+			by.Insert(taker)
 		}
-		if s.Rules[rule].accepts(otherReason) && !takenEarlier(s.firstRule(t, otherReason, noPattern)) {
+		if s.Rules[rule].accepts(otherReason) && !takenEarlier(s.sureTaker(t, otherReason)) {
 			unless = "a Job fails for a reason that Kubernetes does not give today"
 		}
 	}
-	shadow := newShadow(by, func(earlier int) bool { return s.effect(earlier) != s.effect(rule) })
+	shadow := newShadow(by.UnsortedList(), func(earlier int) bool { return s.effect(earlier) != s.effect(rule) })
 	shadow.Unless = unless
 	return shadow, true
+}
+
+// sureTaker returns the first rule that takes a Job whatever its message, so none with patterns.
+func (s *JobSet) sureTaker(t *workload.Template, reason string) int {
+	key := failedJob{t, reason}
+	rule, known := s.sureTakers[key]
+	if !known {
+		rule = s.firstRule(t, reason, func(*Pattern) bool { return false })
+		s.sureTakers[key] = rule
+	}
+	return rule
 }
 
 // effect is the rule's action, but for a restart that has no budget.

@@ -33,8 +33,8 @@ func (p *Pattern) matches(message string) bool {
 // fits reports whether the pattern matches some message of the form. It runs the pattern's
 // automaton over all of them at once, and spends steps from the budget.
 func (p *Pattern) fits(f form, budget *int) bool {
-	if p.Err != nil {
-		return false
+	if p.Err != nil || *budget <= 0 {
+		return p.Err == nil
 	}
 	if p.program == nil {
 		// Neither can fail, since the same text compiled above.

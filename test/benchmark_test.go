@@ -2,6 +2,7 @@ package test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"os/exec"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/jobgate/jobgate/internal/testkit"
 )
+
+const clientsPerCore = 4
 
 type call struct {
 	path string
@@ -48,20 +51,35 @@ func (s *server) measure(b *testing.B, calls ...call) {
 		}
 	}
 	before := s.stat(b)
-	for b.Loop() {
-		for _, c := range calls {
-			response, err := cluster.https.Post(s.url+c.path, "application/json", bytes.NewReader(c.body))
-			testkit.Must(b, err)
-			_, err = io.Copy(io.Discard, response.Body)
-			response.Body.Close()
-			if err != nil || response.StatusCode != http.StatusOK {
-				b.Fatal(response.Status, err)
+	// CPU matters under load. One request at a time would mostly measure threads waking up.
+	b.SetParallelism(clientsPerCore)
+	b.ResetTimer()
+	b.RunParallel(func(pb *testing.PB) {
+		for pb.Next() {
+			for _, c := range calls {
+				if err := s.send(c); err != nil {
+					b.Error(err)
+					return
+				}
 			}
 		}
-	}
+	})
 	after := s.stat(b)
 	b.ReportMetric((after.CPUTime()-before.CPUTime())*1e6/float64(b.N), "cpu-µs/op")
 	b.ReportMetric(float64(after.ResidentMemory())/(1<<20), "resident-MiB")
+}
+
+func (s *server) send(c call) error {
+	response, err := cluster.https.Post(s.url+c.path, "application/json", bytes.NewReader(c.body))
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return errors.New(response.Status)
+	}
+	_, err = io.Copy(io.Discard, response.Body)
+	return err
 }
 
 func (s *server) stat(b *testing.B) procfs.ProcStat {

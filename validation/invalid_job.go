@@ -42,7 +42,7 @@ func checkInvalidJob(p *Pass, t *workload.Template) {
 	case workload.CronJob:
 		checkCronJob(p, t, validated)
 	case workload.JobSet:
-		for _, fault := range p.Server.CreateJob(t.Submitted()) {
+		for _, fault := range p.Server.CreateChildJob(t.Submitted()) {
 			reportChildFault(p, t, fault)
 		}
 	}
@@ -50,7 +50,7 @@ func checkInvalidJob(p *Pass, t *workload.Template) {
 
 // checkCronJob covers the CronJob and the Jobs that it becomes, which can be refused though it was not.
 func checkCronJob(p *Pass, t *workload.Template, validated bool) {
-	childFaults := p.Server.CreateJob(t.Submitted())
+	childFaults := p.Server.CreateChildJob(t.Submitted())
 	if validated && len(childFaults) == 0 {
 		return
 	}

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"fmt"
-	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,14 +26,8 @@ func buildClaims(js *jobset.JobSet, server *apiserver.Server) []*Claim {
 	for p, policy := range js.Spec.VolumeClaimPolicies {
 		for i := range policy.Templates {
 			template := &policy.Templates[i]
-			claim := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{
-				Namespace:   js.Namespace,
-				Name:        template.Name + "-" + js.Name,
-				Labels:      maps.Clone(template.Labels),
-				Annotations: template.Annotations,
-			}}
+			claim := &corev1.PersistentVolumeClaim{ObjectMeta: ownMeta(template.ObjectMeta, js.Namespace, template.Name+"-"+js.Name), Spec: template.Spec}
 			metav1.SetMetaDataLabel(&claim.ObjectMeta, jobset.JobSetNameKey, js.Name)
-			send(&template.Spec, &claim.Spec)
 			server.Default(claim)
 			claims = append(claims, &Claim{
 				Path:   fmt.Sprintf("spec.volumeClaimPolicies[%d].templates[%d]", p, i),

@@ -1,9 +1,11 @@
 package workload
 
 import (
+	"bytes"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
+	"fmt"
 
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +18,9 @@ import (
 var JSONOptions = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 var strictOptions = json.JoinOptions(JSONOptions, json.RejectUnknownMembers(true))
+
+// MaxObjects bounds memory: three bytes of JSON can stand for a container, which takes kilobytes to validate.
+const MaxObjects = 50_000
 
 // document is an object with any spec. No check reads a status.
 type document[Spec any] struct {
@@ -47,6 +52,9 @@ type jobSetSpec struct {
 // Decode reads an object of the given kind. namespace applies if the object names none. A value
 // that does not fit its field gives a *FieldError.
 func Decode(kind Kind, raw []byte, namespace string) (*Workload, error) {
+	if bytes.Count(raw, []byte("{")) > MaxObjects {
+		return nil, fmt.Errorf("it has more than %d JSON objects", MaxObjects)
+	}
 	w := &Workload{Kind: kind, Raw: raw}
 	switch kind {
 	case Job:

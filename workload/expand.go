@@ -7,7 +7,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/jobgate/jobgate/internal/apiserver"
 )
@@ -20,7 +19,7 @@ func (w *Workload) Expand(server *apiserver.Server) {
 	switch w.Kind {
 	case Job:
 		written := &batchv1.JobTemplateSpec{ObjectMeta: w.Job.ObjectMeta, Spec: w.Job.Spec}
-		w.Templates = []*Template{{Replicas: 1, Written: written, submitted: w.Job.DeepCopy()}}
+		w.Templates = []*Template{{Replicas: 1, Written: written, submitted: new(*w.Job)}}
 	case CronJob:
 		t := &Template{Replicas: 1, Written: &w.CronJob.Spec.JobTemplate, prefix: "spec.jobTemplate."}
 		t.submitted = newChild(t.Written, w.Meta.Namespace, w.Meta.Name+scheduleSuffix)
@@ -41,28 +40,17 @@ func (w *Workload) Expand(server *apiserver.Server) {
 	}
 }
 
+// newChild copies only what is overwritten. The defaults that later land in the shared lists change no meaning.
 func newChild(template *batchv1.JobTemplateSpec, namespace, name string) *batchv1.Job {
-	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{
-		Namespace:   namespace,
-		Name:        name,
-		Labels:      maps.Clone(template.Labels),
-		Annotations: maps.Clone(template.Annotations),
-	}}
-	send(&template.Spec, &job.Spec)
+	job := &batchv1.Job{ObjectMeta: ownMeta(template.ObjectMeta, namespace, name), Spec: template.Spec}
+	pod := &job.Spec.Template
+	pod.Labels, pod.Annotations, pod.Spec.NodeSelector = maps.Clone(pod.Labels), maps.Clone(pod.Annotations), maps.Clone(pod.Spec.NodeSelector)
 	return job
 }
 
-type protobuf interface {
-	Marshal() ([]byte, error)
-	Unmarshal([]byte) error
-}
-
-// send copies a spec the way a controller's request does. That turns empty lists into absent
-// ones, and validation tells the two apart in places.
-func send[T protobuf](from, to T) {
-	wire, err := from.Marshal()
-	utilruntime.Must(err)
-	utilruntime.Must(to.Unmarshal(wire))
+// ownMeta is the part of a template's metadata that a controller passes on.
+func ownMeta(template metav1.ObjectMeta, namespace, name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: maps.Clone(template.Labels), Annotations: maps.Clone(template.Annotations)}
 }
 
 // origin traces a value that a controller puts into a child back to the field that it is made from.

@@ -21,7 +21,7 @@ type Template struct {
 	Root string
 	// Replicas is the number of Jobs that run at once.
 	Replicas int32
-	// Written is the template as its author left it.
+	// Written is the template as its author left it, but for the API's defaults inside its lists.
 	Written *batchv1.JobTemplateSpec
 	// Job is the last of its Jobs as the API server would store it, but for JobSet's bookkeeping
 	// labels. It is nil if there are no replicas.

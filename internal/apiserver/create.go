@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	_ "time/tzdata" // a CronJob's timeZone must resolve in an image that has no zone files
@@ -32,11 +33,26 @@ var (
 
 // CreateJob returns what the API server would refuse in a Job that has its defaults, a name and a namespace.
 func (s *Server) CreateJob(defaulted *batchv1.Job) []Fault {
-	return s.faults(defaulted, func() field.ErrorList {
-		internal := convert(defaulted.DeepCopy(), &batch.Job{})
-		avoidPanic(&internal.Spec)
-		return create(batchRequest, job.Strategy, internal)
-	})
+	return s.faults(defaulted, func() field.ErrorList { return createJob(defaulted.DeepCopy()) })
+}
+
+// CreateChildJob is CreateJob for a Job that a controller sends. On the way its empty lists become
+// absent ones, which cures the few faults where validation tells the two apart, and causes none.
+func (s *Server) CreateChildJob(defaulted *batchv1.Job) []Fault {
+	var valid bool
+	if s.gates.run(func() { valid = len(createJob(defaulted.DeepCopy())) == 0 }); valid {
+		return nil
+	}
+	wire, err := defaulted.Marshal()
+	sent := &batchv1.Job{}
+	utilruntime.Must(errors.Join(err, sent.Unmarshal(wire)))
+	return s.CreateJob(sent)
+}
+
+func createJob(own *batchv1.Job) field.ErrorList {
+	internal := convert(own, &batch.Job{})
+	avoidPanic(&internal.Spec)
+	return create(batchRequest, job.Strategy, internal)
 }
 
 // CreateCronJob is CreateJob for a CronJob.

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -36,6 +37,10 @@ func serveCommand() *cobra.Command {
 		judge, err := newEngine()
 		if err != nil {
 			return err
+		}
+		// The live heap is a few megabytes, so Go's default would collect every few requests.
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(400)
 		}
 		log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 		slog.SetDefault(log)

@@ -88,7 +88,7 @@ func (e *Engine) file(verdict *Verdict, f *validation.Finding, mode Mode) {
 }
 
 // undecodable denies a value of the wrong type, unless an API server has accepted it: then its
-// types are newer than ours.
+// types are newer than ours. Any other object that cannot be read is admitted with a note.
 func (e *Engine) undecodable(request Request, err error) (verdict Verdict) {
 	fieldErr, ok := errors.AsType[*workload.FieldError](err)
 	if !ok || fieldErr.Validated && !request.Offline {
