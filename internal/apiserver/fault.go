@@ -1,6 +1,8 @@
 package apiserver
 
 import (
+	"cmp"
+	"slices"
 	"sort"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -45,6 +47,12 @@ func (s *Server) faults(object runtime.Object, validate func() field.ErrorList) 
 			}
 		}
 	}
+	return sorted(faults)
+}
+
+// sorted gives faults a fixed order. Kubernetes finds some of them by ranging over maps.
+func sorted(faults []Fault) []Fault {
+	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Text, b.Text)) })
 	return faults
 }
 

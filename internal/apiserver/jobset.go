@@ -73,5 +73,5 @@ func (s *Server) CreateJobSet(manifest []byte, namespace, name string) (faults [
 		}
 		faults = append(faults, webhook.validate(object)...)
 	})
-	return faults
+	return sorted(faults)
 }

@@ -62,22 +62,31 @@ func collect(objects []Object, document []byte) ([]Object, error) {
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(document, &header); err != nil {
 		return nil, errors.New("it is not a Kubernetes object: a mapping with an apiVersion and a kind")
 	}
-	gvk := header.GroupVersionKind()
-	kind, judged := workload.KindOf(gvk)
-	switch _, sameName := workload.KindOf(kind.GroupVersionKind()); {
-	case judged:
+	if kind, judged := workload.KindOf(header.GroupVersionKind()); judged {
 		metadata, _ := header.Metadata.(map[string]any)
 		name, _ := metadata["name"].(string)
 		namespace, _ := metadata["namespace"].(string)
 		return append(objects, Object{kind, name, namespace, document}), nil
-	// Other projects have kinds of the same name, in groups of their own.
-	case sameName && (gvk.Group == "" || gvk.Group == kind.GroupVersionKind().Group):
-		return nil, fmt.Errorf("a %s needs apiVersion %s, not %s", kind, kind.GroupVersionKind().GroupVersion(), text.Quote(header.APIVersion))
-	case strings.HasSuffix(header.Kind, "List"):
-		return collectItems(objects, document)
-	default:
-		return objects, nil
 	}
+	if strings.HasSuffix(header.Kind, "List") {
+		return collectItems(objects, document)
+	}
+	return objects, nearMiss(header.TypeMeta)
+}
+
+// nearMiss refuses a type that was meant to be a workload, which would otherwise pass unchecked.
+func nearMiss(written metav1.TypeMeta) error {
+	kinds := []string{string(workload.Job), string(workload.CronJob), string(workload.JobSet)}
+	meant := workload.Kind(text.Nearest(written.Kind, kinds))
+	group := strings.ToLower(written.GroupVersionKind().Group)
+	ourGroup := group == workload.Job.GroupVersionKind().Group || group == workload.JobSet.GroupVersionKind().Group
+	// Other projects have a Job or a CronJob, in groups of their own. Such a group has a dot.
+	ourKind := strings.EqualFold(written.Kind, string(meant)) && (meant == workload.JobSet || !strings.Contains(group, "."))
+	if !ourGroup && !ourKind {
+		return nil
+	}
+	return fmt.Errorf("there is no kind %s in apiVersion %s; did you mean %s in %s?",
+		text.Quote(written.Kind), text.Quote(written.APIVersion), meant, meant.GroupVersionKind().GroupVersion())
 }
 
 func collectItems(objects []Object, document []byte) ([]Object, error) {

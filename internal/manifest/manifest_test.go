@@ -37,9 +37,11 @@ func TestErrors(t *testing.T) {
 	for source, want := range map[string]string{
 		asYAML + "---\na: [": "document 2: ",
 		"just words":         "not a Kubernetes object",
-		"apiVersion: batch/v1beta1\nkind: CronJob": `a CronJob needs apiVersion batch/v1, not "batch/v1beta1"`,
-		"kind: JobSet":                     "a JobSet needs apiVersion jobset.x-k8s.io/v1alpha2",
-		"kind: List\nitems: [{kind: Job}]": "items[0]: a Job needs",
+		"apiVersion: batch/v1beta1\nkind: CronJob":            "did you mean CronJob in batch/v1?",
+		"apiVersion: batch/v1\nkind: Cronjob":                 "did you mean CronJob in batch/v1?",
+		"apiVersion: jobset.k8s.io/v1\nkind: JobSet":          "did you mean JobSet in jobset.x-k8s.io/v1alpha2?",
+		"apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSets": "did you mean JobSet in",
+		"kind: List\nitems: [{kind: Job}]":                    `items[0]: there is no kind "Job" in apiVersion ""`,
 	} {
 		if _, err := manifest.Read(strings.NewReader(source)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %s", source, err, want)
