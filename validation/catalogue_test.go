@@ -53,7 +53,8 @@ func TestCases(t *testing.T) {
 			if len(got) == 0 {
 				got = []string{"nothing"}
 			}
-			if want := fixture.Values("want"); !slices.Equal(slices.Compact(got), want) {
+			slices.Sort(got)
+			if want := slices.Sorted(slices.Values(fixture.Values("want"))); !slices.Equal(slices.Compact(got), want) {
 				t.Errorf("got %q, want %q\n%v", got, want, findings(verdict))
 			}
 		})

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -33,6 +34,15 @@ const sniffBytes = 4096
 
 // Read returns the workloads in a stream of documents, looking inside lists. It passes over other kinds.
 func Read(r io.Reader) ([]Object, error) {
+	objects, err := ReadWithPods(r)
+	return slices.DeleteFunc(objects, func(o Object) bool { return o.Kind == Pod }), err
+}
+
+// Pod is the one kind that is read besides the workloads, for explaining how they ended.
+const Pod workload.Kind = "Pod"
+
+// ReadWithPods is Read, and keeps Pods too.
+func ReadWithPods(r io.Reader) ([]Object, error) {
 	decoder := yaml.NewYAMLOrJSONDecoder(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), sniffBytes)
 	var objects []Object
 	for number := 1; ; number++ {
@@ -62,7 +72,7 @@ func collect(objects []Object, document []byte) ([]Object, error) {
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(document, &header); err != nil {
 		return nil, errors.New("it is not a Kubernetes object: a mapping with an apiVersion and a kind")
 	}
-	if kind, judged := workload.KindOf(header.GroupVersionKind()); judged {
+	if kind, judged := workload.KindOf(header.GroupVersionKind()); judged || kind == Pod && header.APIVersion == "v1" {
 		metadata, _ := header.Metadata.(map[string]any)
 		name, _ := metadata["name"].(string)
 		namespace, _ := metadata["namespace"].(string)
