@@ -8,55 +8,61 @@ import (
 	"github.com/jobgate/jobgate/workload"
 )
 
-// repairJob covers one Job spec, of a Job or inside a template.
-func (p *patcher) repairJob(kind workload.Kind, at *place, written, stored *jobSpec) {
-	if written == nil {
+// template is one Job spec, of a Job or inside a template.
+type template struct {
+	kind            workload.Kind
+	at              *place
+	written, stored *jobSpec
+	// idle is true if it makes no Job, so that nothing in it keeps the workload from running.
+	idle bool
+}
+
+func (p *patcher) repairJob(t template) {
+	if t.written == nil {
 		return
 	}
-	if stored == nil {
-		stored = &jobSpec{}
+	if t.stored == nil {
+		t.stored = &jobSpec{}
 	}
-	policy := at.field("podFailurePolicy")
-	if !p.addDisruptionRule(kind, policy, written, stored) {
-		p.repairPolicy(policy, written.PodFailurePolicy, stored.PodFailurePolicy.value)
+	if policy := t.at.field("podFailurePolicy"); !p.addDisruptionRule(t, policy) {
+		p.repairPolicy(policy, t.written.PodFailurePolicy, t.stored.PodFailurePolicy.value)
 	}
 
 	mode := batchv1.NonIndexedCompletion
-	if kind == workload.JobSet {
+	if t.kind == workload.JobSet {
 		mode = workload.JobSetCompletionMode
-		if written.CompletionMode == nil && p.restoring {
-			p.set(Reapply, at.field("completionMode"), &mode, stored.CompletionMode)
+		if t.written.CompletionMode == nil && p.restoring {
+			p.set(Reapply, t.at.field("completionMode"), &mode, t.stored.CompletionMode)
 		}
-		p.fillRestartPolicy(at, written, stored)
+		p.fillRestartPolicy(t)
 	}
-	if ptr.Deref(written.CompletionMode, mode) == batchv1.IndexedCompletion && written.Completions == nil && ptr.Deref(written.Parallelism, 0) >= 1 {
-		p.set(Completions, at.field("completions"), written.Parallelism, stored.Completions)
+	indexed := ptr.Deref(t.written.CompletionMode, mode) == batchv1.IndexedCompletion
+	if indexed && !t.idle && t.written.Completions == nil && ptr.Deref(t.written.Parallelism, 0) >= 1 {
+		p.set(Completions, t.at.field("completions"), t.written.Parallelism, t.stored.Completions)
 	}
 }
 
-func (p *patcher) fillRestartPolicy(at *place, written, stored *jobSpec) {
-	if written.Template.Spec == nil || written.restartPolicy() != "" {
+func (p *patcher) fillRestartPolicy(t template) {
+	if t.written.Template.Spec == nil || t.written.restartPolicy() != "" {
 		return
 	}
-	at = at.field("template").field("spec").field("restartPolicy")
-	if written.PodFailurePolicy.value != nil {
-		p.set(RestartPolicy, at, corev1.RestartPolicyNever, stored.restartPolicy())
+	at := t.at.field("template").field("spec").field("restartPolicy")
+	if t.written.PodFailurePolicy.value != nil && !t.idle {
+		p.set(RestartPolicy, at, corev1.RestartPolicyNever, t.stored.restartPolicy())
 	}
 	if p.restoring {
-		p.set(Reapply, at, workload.JobSetRestartPolicy, stored.restartPolicy())
+		p.set(Reapply, at, workload.JobSetRestartPolicy, t.stored.restartPolicy())
 	}
 }
 
 // addDisruptionRule leaves a plain Job alone: the API server has already filled in its
 // podReplacementPolicy, so the author's choice cannot be told from the default.
-func (p *patcher) addDisruptionRule(kind workload.Kind, at *place, written, stored *jobSpec) bool {
-	// What an earlier config added is put back under any later one.
-	wanted := p.IgnoreDisruptions || p.restoring
-	if !wanted || kind == workload.Job || written.restartPolicy() != corev1.RestartPolicyNever ||
-		written.PodFailurePolicy.value != nil || written.PodReplacementPolicy != nil {
+func (p *patcher) addDisruptionRule(t template, at *place) bool {
+	if !p.IgnoreDisruptions || t.kind == workload.Job || t.written.restartPolicy() != corev1.RestartPolicyNever ||
+		t.written.PodFailurePolicy.value != nil || t.written.PodReplacementPolicy != nil {
 		return false
 	}
 	disrupted := map[string]any{"type": string(corev1.DisruptionTarget), "status": string(corev1.ConditionTrue)}
 	rule := map[string]any{"action": string(batchv1.PodFailurePolicyActionIgnore), "onPodConditions": []any{disrupted}}
-	return p.set(IgnoreDisruptions, at, map[string]any{"rules": []any{rule}}, stored.PodFailurePolicy.value)
+	return p.set(IgnoreDisruptions, at, map[string]any{"rules": []any{rule}}, t.stored.PodFailurePolicy.value)
 }

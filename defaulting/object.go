@@ -16,8 +16,12 @@ import (
 type Object struct {
 	Kind     workload.Kind `json:"-"`
 	Metadata struct {
-		Annotations     map[string]string       `json:"annotations"`
+		Annotations struct {
+			// Ignore is the value of validation.IgnoreAnnotation.
+			Ignore string `json:"jobgate.dev/ignore"`
+		} `json:"annotations"`
 		OwnerReferences []metav1.OwnerReference `json:"ownerReferences"`
+		ManagedFields   workload.Skipped        `json:"managedFields"`
 	} `json:"metadata"`
 	Spec *spec `json:"spec"`
 }
@@ -30,6 +34,7 @@ type spec struct {
 	JobTemplate jobTemplate `json:"jobTemplate"`
 
 	ReplicatedJobs []struct {
+		Replicas *int32      `json:"replicas"`
 		Template jobTemplate `json:"template"`
 	} `json:"replicatedJobs"`
 	SuccessPolicy       any `json:"successPolicy"`
@@ -53,6 +58,11 @@ type jobSpec struct {
 	Template             struct {
 		Spec *struct {
 			RestartPolicy corev1.RestartPolicy `json:"restartPolicy"`
+
+			Containers     workload.Skipped `json:"containers"`
+			InitContainers workload.Skipped `json:"initContainers"`
+			Volumes        workload.Skipped `json:"volumes"`
+			Affinity       workload.Skipped `json:"affinity"`
 		} `json:"spec"`
 	} `json:"template"`
 }
@@ -71,8 +81,17 @@ func (n *nullable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 
 // Decode reads an object of the given kind.
 func Decode(kind workload.Kind, raw []byte) (*Object, error) {
+	if err := workload.CheckSize(raw); err != nil {
+		return nil, err
+	}
 	object := &Object{Kind: kind}
 	return object, json.Unmarshal(raw, object, workload.JSONOptions)
+}
+
+// DecodeFrom is Decode for the next value of a document that is workload.Small.
+func DecodeFrom(kind workload.Kind, decoder *jsontext.Decoder) (*Object, error) {
+	object := &Object{Kind: kind}
+	return object, json.UnmarshalDecode(decoder, object)
 }
 
 // restartPolicy is empty if the pod's spec has none, or is itself absent.

@@ -1,7 +1,6 @@
 package defaulting
 
 import (
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -46,10 +45,15 @@ func (p *patcher) repairRule(at *place, rule, stored any) {
 // required field has no one meaning, and is left for validation to name.
 func (p *patcher) removeNulls(at *place, node, stored any, keep ...string) {
 	object, _ := node.(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if object[key] == nil && !slices.Contains(keep, key) {
-			p.remove(NullField, at.field(key), member(stored, key))
+	var nulls []string
+	for key, value := range object {
+		if value == nil && !slices.Contains(keep, key) {
+			nulls = append(nulls, key)
 		}
+	}
+	slices.Sort(nulls)
+	for _, key := range nulls {
+		p.remove(NullField, at.field(key), member(stored, key))
 	}
 }
 

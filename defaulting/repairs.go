@@ -18,7 +18,7 @@ type Repair struct {
 var (
 	NullField = &Repair{
 		ID: "null-field", When: "A `podFailurePolicy`, or an optional field of one, is null", Does: "Removes it. `onPodConditions: []` stays",
-		Notice: "is null, which server-side apply refuses, and is removed. Leave it out.",
+		Notice: "is null, and is removed: JobSet's schema refuses a null here. Leave it out.",
 	}
 	ConditionStatus = &Repair{
 		ID: "condition-status", When: "A condition pattern's `status` is absent, null or empty", Does: "Sets `\"True\"`, the documented default",
@@ -28,11 +28,11 @@ var (
 		Notice: "is sorted, without repeats, as the Job API requires. Write the values in ascending order.",
 	}
 	RestartPolicy = &Repair{
-		ID: "restart-policy", When: "A JobSet template has a `podFailurePolicy` and no `restartPolicy`", Does: "Sets `Never`, with a warning",
+		ID: "restart-policy", When: "A JobSet template with replicas has a `podFailurePolicy` and no `restartPolicy`", Does: "Sets `Never`, with a warning",
 		Notice: "is set to Never, since podFailurePolicy forbids JobSet's default of OnFailure. Write restartPolicy: Never.", Announced: true,
 	}
 	Completions = &Repair{
-		ID: "completions", When: "An Indexed template (JobSet's default) has `parallelism` of 1 or more and no `completions`", Does: "Sets it to `parallelism`, with a warning",
+		ID: "completions", When: "An Indexed template (JobSet's default) with replicas has `parallelism` of 1 or more and no `completions`", Does: "Sets it to `parallelism`, with a warning",
 		Notice: "is set to the value of parallelism, since an Indexed Job needs it. Write it out.", Announced: true,
 	}
 	Reapply = &Repair{
@@ -77,9 +77,9 @@ func Patch(object, stored *Object, options Options) []Change {
 
 	switch object.Kind {
 	case workload.Job:
-		p.repairJob(object.Kind, at, &written.jobSpec, &old.jobSpec)
+		p.repairJob(template{kind: object.Kind, at: at, written: &written.jobSpec, stored: &old.jobSpec})
 	case workload.CronJob:
-		p.repairJob(object.Kind, at.field("jobTemplate").field("spec"), written.JobTemplate.Spec, nil)
+		p.repairJob(template{kind: object.Kind, at: at.field("jobTemplate").field("spec"), written: written.JobTemplate.Spec})
 	case workload.JobSet:
 		// The order of the templates is immutable, so the index finds the stored one.
 		for i, entry := range written.ReplicatedJobs {
@@ -87,7 +87,8 @@ func Patch(object, stored *Object, options Options) []Change {
 			if i < len(old.ReplicatedJobs) {
 				oldSpec = old.ReplicatedJobs[i].Template.Spec
 			}
-			p.repairJob(object.Kind, at.field("replicatedJobs").item(i).field("template").field("spec"), entry.Template.Spec, oldSpec)
+			at := at.field("replicatedJobs").item(i).field("template").field("spec")
+			p.repairJob(template{object.Kind, at, entry.Template.Spec, oldSpec, entry.Replicas != nil && *entry.Replicas == 0})
 		}
 		if p.restoring {
 			p.restoreJobSetDefaults(at, written, old)

@@ -49,15 +49,31 @@ func (s *JobSet) CanMatch(rule int, pattern *Pattern) bool {
 	return false
 }
 
-// FallsThrough reports whether no rule can take a Job that the FailJob rule failed.
-func (s *JobSet) FallsThrough(j *Job, podRule int) bool {
-	messages := sync.OnceValue(func() form { return j.ruleMessages(podRule) })
-	fits := func(p *Pattern) bool { return p.fits(messages(), &s.searchSteps) }
-	return s.firstRule(j.Template, batchv1.JobReasonPodFailurePolicy, fits) == NoRule
+// FallingThrough returns those of the codes with which the FailJob rule fails a Job that no rule can
+// take. A set that is not a list falls through as a whole or not at all.
+func (s *JobSet) FallingThrough(j *Job, podRule int, codes Codes) Codes {
+	untaken := func(codes Codes) bool {
+		messages := sync.OnceValue(func() form { return j.exitMessages(podRule, codes) })
+		fits := func(p *Pattern) bool { return p.fits(messages(), &s.searchSteps) }
+		return s.firstRule(j.Template, batchv1.JobReasonPodFailurePolicy, fits) == NoRule
+	}
+	if untaken(codes) {
+		return codes
+	}
+	listed, _ := codes.Finite()
+	if s.sureTaker(j.Template, batchv1.JobReasonPodFailurePolicy) != NoRule || s.searchSteps <= 0 {
+		return Codes{}
+	}
+	return Only(slices.DeleteFunc(slices.Clone(listed), func(code int32) bool { return !untaken(Only(code)) })...)
 }
 
-// Shadow reports whether earlier rules take every failed Job that the rule matches. A template
-// without replicas counts like any other: its rule is not wrong for being unused.
+// Names reports whether a rule for the template lists the reason.
+func (s *JobSet) Names(t *workload.Template, reason string) bool {
+	return slices.ContainsFunc(s.Rules, func(r JobSetRule) bool { return len(r.Reasons) > 0 && r.accepts(reason) && r.covers(t) })
+}
+
+// Shadow reports whether earlier rules take every failed Job that the rule matches. A rule that is
+// left a template without replicas is not shadowed: it is not wrong for being unused.
 func (s *JobSet) Shadow(rule int) (Shadow, bool) {
 	reasons := s.Rules[rule].reasons()
 	if rule == 0 || len(reasons) == 0 || len(s.Targets(rule)) == 0 {
@@ -76,7 +92,9 @@ func (s *JobSet) Shadow(rule int) (Shadow, bool) {
 			if !takenEarlier(taker) {
 				return Shadow{}, false
 			}
-			by.Insert(taker)
+			if t.Replicas > 0 {
+				by.Insert(taker)
+			}
 		}
 		if s.Rules[rule].accepts(otherReason) && !takenEarlier(s.sureTaker(t, otherReason)) {
 			unless = "a Job fails for a reason that Kubernetes does not give today"

@@ -75,11 +75,15 @@ func (j *Job) ruleMessages(rule int) form {
 		}
 		return conditionMessage(anyPod, types, rule)
 	}
+	return j.exitMessages(rule, j.ReachingCodes(rule))
+}
+
+func (j *Job) exitMessages(rule int, codes Codes) form {
 	container := anyContainer
 	if name := j.Rules[rule].Container; name != "" {
 		container = literal(name)
 	}
-	return exitMessage(container, anyPod, j.codePart(j.ReachingCodes(rule)), rule)
+	return exitMessage(container, anyPod, j.codePart(codes), rule)
 }
 
 func (j *Job) codePart(codes Codes) part {
@@ -88,8 +92,7 @@ func (j *Job) codePart(codes Codes) part {
 		return anyNumber
 	}
 	if !finite {
-		// Some runtimes report -1 for a container that never ran.
-		for code := int32(-1); code <= MaxLinuxCode; code++ {
+		for code := int32(1); code <= MaxLinuxCode; code++ {
 			if codes.Has(code) {
 				listed = append(listed, code)
 			}

@@ -43,6 +43,20 @@ func (j *Job) ReachingCodes(rule int) Codes {
 	return j.Reaching(rule, j.Rules[rule].Container)
 }
 
+// FailingCodes returns the codes with which one of the pod's own containers fails it and reaches the rule.
+func (j *Job) FailingCodes(rule int) Codes {
+	var codes Codes
+	plain := map[string]bool{}
+	for _, c := range j.Containers {
+		// Containers that never restart differ only by their scope.
+		if scope := j.scope(c.Name); !c.Restarts.Empty() || !plain[scope] {
+			plain[scope] = plain[scope] || c.Restarts.Empty()
+			codes = codes.Or(j.Reaching(rule, scope).Minus(c.Restarts))
+		}
+	}
+	return codes
+}
+
 // ReachingConditions returns the conditions with which a pod reaches the rule.
 func (j *Job) ReachingConditions(rule int) []Condition {
 	return slices.DeleteFunc(slices.Clone(j.Rules[rule].Conditions), func(c Condition) bool { return j.taker(c) != rule })

@@ -3,6 +3,8 @@
 package validation
 
 import (
+	"regexp"
+
 	"github.com/jobgate/jobgate/failure"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -69,6 +71,19 @@ func (f *Finding) Field() string {
 // Identity is equal for two findings of the same fault, in one object or in two versions of it.
 type Identity struct {
 	check, template, field string
+}
+
+// Shape is what stays of a fault when the list that it is in is reordered.
+type Shape struct {
+	Identity
+	message string
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// Shape returns the identity and the message, without their list indexes.
+func (f *Finding) Shape() Shape {
+	return Shape{Identity{f.Check, f.Template, listIndex.ReplaceAllString(f.Field(), "")}, listIndex.ReplaceAllString(f.Message, "")}
 }
 
 // Identity returns the check, the template and the field.

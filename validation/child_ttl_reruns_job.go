@@ -11,7 +11,10 @@ var childTTLRerunsJob = &Check{
 	Doc: "The JobSet controller knows that a Job has finished only while the Job exists. Once the TTL deletes it, " +
 		"the controller creates it anew. This is silent where the Job's success ends the JobSet at once.",
 	Template: func(p *Pass, t *workload.Template) {
-		if p.Kind != workload.JobSet || t.Job.Spec.TTLSecondsAfterFinished == nil || p.stages().firstWins && p.stages().targets.Has(t) {
+		if p.Kind != workload.JobSet || t.Job.Spec.TTLSecondsAfterFinished == nil {
+			return
+		}
+		if s := p.stages(); s.targets.Has(t) && (s.firstWins || t.Replicas == 1 && p.targetsLeft(t) == 1) {
 			return
 		}
 		p.Report(t.Path("spec.ttlSecondsAfterFinished"),

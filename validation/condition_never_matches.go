@@ -58,7 +58,7 @@ func conditionAdvice(name string) string {
 		return isReason + "Match the exit code with onExitCodes."
 	case slices.ContainsFunc(otherReasons, is):
 		return isReason + "Remove it; activeDeadlineSeconds bounds a Job that is stuck."
-	case is("Disruption") || text.Distance(name, target) <= maxTypo:
+	case is("Disruption") || is("Disrupted") || text.Distance(name, target) <= maxTypo:
 		return "is not a pod condition. Use type: DisruptionTarget."
 	default:
 		return ""

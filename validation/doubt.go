@@ -18,7 +18,8 @@ type doubts struct {
 	foreign string
 	// unknown holds a doubt for each template that has a field newer than our API types. The
 	// one under nil applies to all.
-	unknown map[*workload.Template]string
+	unknown      map[*workload.Template]string
+	firstUnknown string
 }
 
 func (p *Pass) doubts() *doubts {
@@ -34,6 +35,7 @@ func newDoubts(w *workload.Workload) *doubts {
 		if strings.HasPrefix(path, "spec.") {
 			t := w.TemplateAt(path)
 			d.unknown[t] = cmp.Or(d.unknown[t], "jobgate does not know the field "+text.Clip(path, maxPath))
+			d.firstUnknown = cmp.Or(d.firstUnknown, d.unknown[t])
 		}
 	}
 	// The decoder stops listing them at some point, and then any template may have one.
@@ -54,6 +56,10 @@ func newDoubts(w *workload.Workload) *doubts {
 // about returns the doubt on a finding in t, which is nil for a JobSet's own fields.
 func (d *doubts) about(t *workload.Template, check string) string {
 	doubt := cmp.Or(d.unknown[nil], d.unknown[t])
+	// A proof about the JobSet's own fields may rest on any template. One about a claim rests on none.
+	if t == nil && check != invalidClaimID {
+		doubt = cmp.Or(doubt, d.firstUnknown)
+	}
 	// JobSet's own refusal does not rest on who would have run it.
 	if check == invalidJobSetID {
 		return doubt

@@ -11,18 +11,18 @@ var failJobIsRestarted = &Check{
 	Level:   Warn,
 	Summary: "An exit code that is meant to be fatal restarts the JobSet.",
 	Doc: "`FailJob` ends only the Job. If no rule of the JobSet takes that failure, the default restarts everything " +
-		"up to `maxRestarts` times. Any JobSet rule that can take it makes this silent, so a restart that is " +
+		"up to `maxRestarts` times. A JobSet rule that can take it, or that names `PodFailurePolicy`, makes this silent, so a restart that is " +
 		"meant can be written down. `FailJob` on a pod condition is silent too.",
 	Job: func(p *Pass, job *failure.Job) {
 		set := p.Model.JobSet
-		if set == nil || set.Policy == nil || set.Policy.MaxRestarts <= 0 {
+		if set == nil || set.Policy == nil || set.Policy.MaxRestarts <= 0 || set.Names(job.Template, batchv1.JobReasonPodFailurePolicy) {
 			return
 		}
 		for i, rule := range job.Rules {
 			if rule.Action != batchv1.PodFailurePolicyActionFailJob {
 				continue
 			}
-			if codes := job.ReachingCodes(i); !codes.Empty() && set.FallsThrough(job, i) {
+			if codes := set.FallingThrough(job, i, job.FailingCodes(i)); !codes.Empty() {
 				p.Report(podRulePath(job, i), "on %s the Job fails, but the JobSet restarts it (maxRestarts is %d). Add a FailJobSet rule with onJobFailureReasons: [PodFailurePolicy].",
 					codes, set.Policy.MaxRestarts)
 			}

@@ -3,8 +3,7 @@ package validation
 import (
 	"strings"
 
-	"github.com/distribution/reference"
-
+	"github.com/jobgate/jobgate/internal/apiserver"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -17,10 +16,7 @@ var imageUnusable = &Check{
 		"`InvalidImageName`. A single space passes, since image triggers fill it in later.",
 	Template: func(p *Pass, t *workload.Template) {
 		for c := range t.Containers() {
-			if c.Image == "" || c.Image == " " {
-				continue
-			}
-			if _, err := reference.ParseNormalizedNamed(c.Image); err == nil {
+			if c.Image == "" || c.Image == " " || apiserver.ImageParses(c.Image) {
 				continue
 			}
 			outcome := "stays Pending"

@@ -15,11 +15,12 @@ var messagePatternUnmatchable = &Check{
 		"sentence. jobgate tries the pattern against all that the targets can write, with any name for the pod.",
 	JobSet: func(p *Pass, set *failure.JobSet) {
 		for r, rule := range set.Rules {
-			if len(rule.Patterns) == 0 || !set.CanFail(r) {
+			// Reasons that cannot happen are another check's finding.
+			if len(rule.Patterns) == 0 || len(set.Targets(r)) == 0 || len(rule.Reasons) > 0 && !set.CanFail(r) {
 				continue
 			}
 			for i, pattern := range rule.Patterns {
-				if pattern.Err == nil && !set.CanMatch(r, pattern) {
+				if pattern.Err == nil && !p.Stopped() && !set.CanMatch(r, pattern) {
 					p.Report(patternPath(r, i), `%s fits no message that the targeted Jobs can fail with. Match what one of their FailJob rules writes: "exit code N" or "has condition TYPE".`,
 						text.Quote(pattern.Text))
 				}

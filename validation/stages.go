@@ -1,6 +1,9 @@
 package validation
 
 import (
+	"math/big"
+	"math/bits"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
@@ -20,6 +23,8 @@ type stages struct {
 	firstWins bool
 	// jobs counts the Jobs of all templates.
 	jobs int64
+	// left caches targetsLeft.
+	left []int
 }
 
 // stages works this out once for the checks that share it.
@@ -60,6 +65,36 @@ func (p *Pass) dependencies(t *workload.Template) []jobset.DependsOn {
 func (s *stages) awaited(t *workload.Template, dependency jobset.DependsOn) (*workload.Template, bool) {
 	earlier := s.byName[dependency.Name]
 	return earlier, earlier != nil && earlier.Replicas > 0 && earlier.Index < t.Index
+}
+
+// targetsLeft returns how many targets may still have to complete, once t is created, for the JobSet to.
+func (p *Pass) targetsLeft(t *workload.Template) int {
+	s := p.stages()
+	if s.left != nil {
+		return s.left[t.Index]
+	}
+	needed := len(s.targets)
+	if s.firstWins {
+		needed = min(needed, 1)
+	}
+	// complete holds, by index, the targets that are sure to have completed before each stage is created.
+	complete := make([]big.Int, len(p.Templates))
+	for _, stage := range p.Templates {
+		done, count := &complete[stage.Index], 0
+		for _, dependency := range p.dependencies(stage) {
+			if earlier, waits := s.awaited(stage, dependency); waits {
+				done.Or(done, &complete[earlier.Index])
+				if dependency.Status == jobset.DependencyComplete && s.targets.Has(earlier) {
+					done.SetBit(done, earlier.Index, 1)
+				}
+			}
+		}
+		for _, word := range done.Bits() {
+			count += bits.OnesCount(uint(word))
+		}
+		s.left = append(s.left, max(needed-count, 0))
+	}
+	return s.left[t.Index]
 }
 
 // stall is why a template's Jobs never succeed.

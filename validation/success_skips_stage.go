@@ -1,10 +1,7 @@
 package validation
 
 import (
-	"math/big"
 	"slices"
-
-	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
@@ -25,37 +22,13 @@ func checkSuccessSkipsStage(p *Pass) {
 	if p.Kind != workload.JobSet || !slices.ContainsFunc(p.Templates, func(t *workload.Template) bool { return len(p.dependencies(t)) > 0 }) {
 		return
 	}
-	s := p.stages()
-	// A bit for each target; where the first success wins, they share one.
-	bit, all, forgetful := map[*workload.Template]int{}, new(big.Int), false
-	for _, t := range p.Templates {
-		if s.targets.Has(t) {
-			if bit[t] = 0; !s.firstWins {
-				bit[t] = len(bit) - 1
-			}
-			all.SetBit(all, bit[t], 1)
-			forgetful = forgetful || t.Job.Spec.TTLSecondsAfterFinished != nil
-		}
-	}
-
-	// complete holds the targets that are sure to have completed by the time each stage is created.
-	complete := make([]big.Int, len(p.Templates))
+	s, forgetful := p.stages(), false
 	var skipped []string
 	for _, t := range p.Templates {
-		done := &complete[t.Index]
-		for _, dependency := range p.dependencies(t) {
-			earlier, waits := s.awaited(t, dependency)
-			if !waits {
-				continue
-			}
-			done.Or(done, &complete[earlier.Index])
-			if dependency.Status == jobset.DependencyComplete && s.targets.Has(earlier) {
-				done.SetBit(done, bit[earlier], 1)
-			}
-		}
-		if t.Replicas > 0 && all.Sign() > 0 && done.Cmp(all) == 0 {
+		if t.Replicas > 0 && len(s.targets) > 0 && p.targetsLeft(t) == 0 {
 			skipped = append(skipped, text.Quote(t.Name))
 		}
+		forgetful = forgetful || s.targets.Has(t) && t.Job.Spec.TTLSecondsAfterFinished != nil
 	}
 	if len(skipped) == 0 {
 		return

@@ -1,11 +1,10 @@
 package workload
 
 import (
-	"bytes"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
-	"fmt"
+	"reflect"
 
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,24 +16,27 @@ import (
 // JSONOptions makes a decoder as lenient as the API server's.
 var JSONOptions = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-var strictOptions = json.JoinOptions(JSONOptions, json.RejectUnknownMembers(true))
+var (
+	rejectUnknown = json.RejectUnknownMembers(true)
+	strictOptions = json.JoinOptions(JSONOptions, rejectUnknown)
+)
 
-// MaxObjects bounds memory: three bytes of JSON can stand for a container, which takes kilobytes to validate.
-const MaxObjects = 50_000
-
-// document is an object with any spec. No check reads a status.
+// document is an object with any spec. No check reads a status or managedFields.
 type document[Spec any] struct {
 	metav1.TypeMeta
-	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     Spec              `json:"spec"`
-	Status   skipped           `json:"status"`
+	Metadata struct {
+		metav1.ObjectMeta
+		ManagedFields Skipped `json:"managedFields"`
+	} `json:"metadata"`
+	Spec   Spec    `json:"spec"`
+	Status Skipped `json:"status"`
 }
 
-// skipped is a JSON value that is passed over.
-type skipped struct{}
+// Skipped is a JSON value that is passed over. That is faster than leaving its field undeclared.
+type Skipped struct{}
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (*skipped) UnmarshalJSON([]byte) error { return nil }
+func (*Skipped) UnmarshalJSON([]byte) error { return nil }
 
 // jobSetSpec tells absent numbers from zeros, which JobSet's own types cannot.
 type jobSetSpec struct {
@@ -52,59 +54,64 @@ type jobSetSpec struct {
 // Decode reads an object of the given kind. namespace applies if the object names none. A value
 // that does not fit its field gives a *FieldError.
 func Decode(kind Kind, raw []byte, namespace string) (*Workload, error) {
-	if bytes.Count(raw, []byte("{")) > MaxObjects {
-		return nil, fmt.Errorf("it has more than %d JSON objects", MaxObjects)
+	if err := CheckSize(raw); err != nil {
+		return nil, err
 	}
-	w := &Workload{Kind: kind, Raw: raw}
+	w, err := decode(kind, namespace, func(into any) error { return json.Unmarshal(raw, into, strictOptions) })
+	if errors.Is(err, json.ErrUnknownName) {
+		var unknown []string
+		w, err = decode(kind, namespace, func(into any) (err error) {
+			if err = json.Unmarshal(raw, into, JSONOptions); err == nil {
+				unknown, err = unknownFields(raw, into)
+			}
+			return err
+		})
+		w.UnknownFields = unknown
+	}
+	if err != nil {
+		return nil, asFieldError(raw, err)
+	}
+	w.Raw = raw
+	return w, nil
+}
+
+// DecodeFrom is Decode for the next value of a document that is Small. It leaves Raw empty, and
+// fails on an unknown field; Decode has the answer to both.
+func DecodeFrom(kind Kind, decoder *jsontext.Decoder, namespace string) (*Workload, error) {
+	return decode(kind, namespace, func(into any) error { return json.UnmarshalDecode(decoder, into, rejectUnknown) })
+}
+
+func decode(kind Kind, namespace string, unmarshal func(into any) error) (*Workload, error) {
+	w := &Workload{Kind: kind}
+	var err error
 	switch kind {
 	case Job:
-		doc, err := decode[batchv1.JobSpec](w)
-		if err != nil {
-			return nil, err
-		}
-		w.Job = &batchv1.Job{ObjectMeta: doc.Metadata, Spec: doc.Spec}
+		var doc document[batchv1.JobSpec]
+		err = unmarshal(&doc)
+		w.Job = &batchv1.Job{ObjectMeta: doc.Metadata.ObjectMeta, Spec: doc.Spec}
 		w.Meta = &w.Job.ObjectMeta
 	case CronJob:
-		doc, err := decode[batchv1.CronJobSpec](w)
-		if err != nil {
-			return nil, err
-		}
-		w.CronJob = &batchv1.CronJob{ObjectMeta: doc.Metadata, Spec: doc.Spec}
+		var doc document[batchv1.CronJobSpec]
+		err = unmarshal(&doc)
+		w.CronJob = &batchv1.CronJob{ObjectMeta: doc.Metadata.ObjectMeta, Spec: doc.Spec}
 		w.Meta = &w.CronJob.ObjectMeta
 	case JobSet:
-		doc, err := decode[jobSetSpec](w)
-		if err != nil {
-			return nil, err
-		}
-		w.JobSet = &jobset.JobSet{ObjectMeta: doc.Metadata, Spec: doc.Spec.withDefaults()}
+		var doc document[jobSetSpec]
+		err = unmarshal(&doc)
+		w.JobSet = &jobset.JobSet{ObjectMeta: doc.Metadata.ObjectMeta, Spec: doc.Spec.withDefaults()}
 		w.Meta = &w.JobSet.ObjectMeta
 		w.MaxRestartsSet = doc.Spec.FailurePolicy != nil && doc.Spec.FailurePolicy.MaxRestarts != nil
 	}
 	completeMeta(w.Meta, namespace)
-	return w, nil
-}
-
-func decode[Spec any](w *Workload) (*document[Spec], error) {
-	doc := new(document[Spec])
-	err := json.Unmarshal(w.Raw, doc, strictOptions)
-	if errors.Is(err, json.ErrUnknownName) {
-		doc = new(document[Spec])
-		if err = json.Unmarshal(w.Raw, doc, JSONOptions); err == nil {
-			w.UnknownFields, err = unknownFields[Spec](w.Raw)
-		}
-	}
-	if err != nil {
-		return nil, asFieldError(w.Raw, err)
-	}
-	return doc, nil
+	return w, err
 }
 
 // MaxUnknownFields is where the list of unknown fields ends.
 const MaxUnknownFields = 100
 
 // unknownFields uses the API server's decoder, which is slower but goes on past the first one.
-func unknownFields[Spec any](raw []byte) ([]string, error) {
-	strictErrs, err := kjson.UnmarshalStrict(raw, new(document[Spec]), kjson.DisallowUnknownFields)
+func unknownFields(raw []byte, like any) ([]string, error) {
+	strictErrs, err := kjson.UnmarshalStrict(raw, reflect.New(reflect.TypeOf(like).Elem()).Interface(), kjson.DisallowUnknownFields)
 	var paths []string
 	for _, strictErr := range strictErrs {
 		if unknown, ok := errors.AsType[kjson.FieldError](strictErr); ok {

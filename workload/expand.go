@@ -71,6 +71,13 @@ func nameOrigins(name, path string) []origin {
 // Locate returns the document's path for a fault of the template's Job. If a controller made the
 // faulty value from the one at that path, role says what it made.
 func (t *Template) Locate(fault apiserver.Fault) (path, role string) {
+	if t.parent != nil && strings.HasSuffix(fault.Field, "metadata.labels") {
+		for _, label := range t.nameLabels() {
+			if fault.Value == label.value {
+				return label.path, "a label"
+			}
+		}
+	}
 	for _, o := range t.origins {
 		if fault.Value == o.value && strings.HasPrefix(fault.Field, o.field) {
 			return o.path, o.role

@@ -66,7 +66,6 @@ func (p *jobSetParent) construct(t *Template) {
 	pod.RestartPolicy = cmp.Or(pod.RestartPolicy, JobSetRestartPolicy)
 	job.Spec.Suspend = new(ptr.Deref(p.Spec.Suspend, false))
 
-	p.labelWithNames(t)
 	for _, meta := range []*metav1.ObjectMeta{&job.ObjectMeta, &job.Spec.Template.ObjectMeta} {
 		inheritPlacement(meta, p.Annotations)
 		inheritPlacement(meta, t.Written.Annotations)

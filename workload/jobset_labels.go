@@ -5,10 +5,12 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
@@ -16,8 +18,8 @@ import (
 )
 
 // The controller writes a dozen keys into the labels and annotations of each Job and of its pods.
-// Validating them all costs more than validating the rest of a small Job, so they come in two
-// parts: names that the author chose, which may be invalid, and bookkeeping, which never is.
+// Validating them all costs more than validating the rest of a small Job, so they are left out
+// wherever they cannot change the verdict.
 
 const (
 	keyPrefix = "jobset.sigs.k8s.io/"
@@ -26,19 +28,21 @@ const (
 	uidLength        = 36
 )
 
-// labelWithNames puts the author's names into the pods' labels.
-func (p *jobSetParent) labelWithNames(t *Template) {
-	label := func(key, value, path string) {
-		metav1.SetMetaDataLabel(&t.submitted.Spec.Template.ObjectMeta, key, value)
-		t.origins = append(t.origins, origin{podLabels, value, path, "a label"}, origin{"metadata.labels", value, path, "a label"})
+// nameLabel is a label whose value the author chose, and which may therefore be invalid.
+type nameLabel struct{ key, value, path string }
+
+func (t *Template) nameLabels() []nameLabel {
+	p := t.parent
+	labels := []nameLabel{
+		{jobset.JobSetNameKey, p.Name, "metadata.name"},
+		{jobset.ReplicatedJobNameKey, t.Name, t.Root + ".name"},
+		{jobset.GroupNameKey, groupName(&p.Spec.ReplicatedJobs[t.Index]), t.Root + ".groupName"},
 	}
-	label(jobset.JobSetNameKey, p.Name, "metadata.name")
-	label(jobset.ReplicatedJobNameKey, t.Name, t.Root+".name")
-	label(jobset.GroupNameKey, groupName(&p.Spec.ReplicatedJobs[t.Index]), t.Root+".groupName")
 	if c := p.Spec.Coordinator; c != nil {
 		endpoint := fmt.Sprintf("%s-%s-%d-%d.%s", p.Name, c.ReplicatedJob, c.JobIndex, c.PodIndex, p.subdomain())
-		label(jobset.CoordinatorKey, endpoint, "spec.coordinator")
+		labels = append(labels, nameLabel{jobset.CoordinatorKey, endpoint, "spec.coordinator"})
 	}
+	return labels
 }
 
 // Submitted returns a Job that the API server refuses exactly when it refuses the template's real
@@ -50,10 +54,11 @@ func (t *Template) Submitted() *batchv1.Job {
 	return t.submitted
 }
 
-// bookkeepingMatters reports whether a selector may read the controller's keys, they may overwrite
-// the author's, or they may push the annotations over their limit.
+// bookkeepingMatters reports whether one of the controller's keys is invalid, a selector may read
+// them, they may overwrite the author's, or they may push the annotations over their limit.
 func (t *Template) bookkeepingMatters() bool {
-	matters := t.Written.Spec.Selector != nil
+	matters := t.Written.Spec.Selector != nil ||
+		slices.ContainsFunc(t.nameLabels(), func(l nameLabel) bool { return len(content.IsLabelValue(l.value)) > 0 })
 	for _, meta := range []*metav1.ObjectMeta{&t.Written.ObjectMeta, &t.Written.Spec.Template.ObjectMeta} {
 		for key := range meta.Labels {
 			matters = matters || strings.HasPrefix(key, keyPrefix)
@@ -73,11 +78,8 @@ func (t *Template) bookkeepingMatters() bool {
 func (t *Template) Child() *batchv1.Job {
 	job := t.submitted.DeepCopy()
 	keys := t.parent.bookkeeping(t)
-	for _, key := range []string{jobset.JobSetNameKey, jobset.ReplicatedJobNameKey, jobset.GroupNameKey} {
-		keys[key] = job.Spec.Template.Labels[key]
-	}
-	if t.parent.Spec.Coordinator != nil {
-		keys[jobset.CoordinatorKey] = job.Spec.Template.Labels[jobset.CoordinatorKey]
+	for _, label := range t.nameLabels() {
+		keys[label.key] = label.value
 	}
 	for _, meta := range []*metav1.ObjectMeta{&job.ObjectMeta, &job.Spec.Template.ObjectMeta} {
 		for key, value := range keys {

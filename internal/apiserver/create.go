@@ -37,16 +37,18 @@ func (s *Server) CreateJob(defaulted *batchv1.Job) []Fault {
 }
 
 // CreateChildJob is CreateJob for a Job that a controller sends. On the way its empty lists become
-// absent ones, which cures the few faults where validation tells the two apart, and causes none.
+// absent ones, which matters where validation forbids a list that is merely present.
 func (s *Server) CreateChildJob(defaulted *batchv1.Job) []Fault {
-	var valid bool
-	if s.gates.run(func() { valid = len(createJob(defaulted.DeepCopy())) == 0 }); valid {
-		return nil
-	}
-	wire, err := defaulted.Marshal()
-	sent := &batchv1.Job{}
-	utilruntime.Must(errors.Join(err, sent.Unmarshal(wire)))
-	return s.CreateJob(sent)
+	return s.faults(defaulted, func() field.ErrorList {
+		errs := createJob(defaulted.DeepCopy())
+		if !slices.ContainsFunc(errs, func(err *field.Error) bool { return err.Type == field.ErrorTypeForbidden }) {
+			return errs
+		}
+		wire, err := defaulted.Marshal()
+		sent := &batchv1.Job{}
+		utilruntime.Must(errors.Join(err, sent.Unmarshal(wire)))
+		return createJob(sent)
+	})
 }
 
 func createJob(own *batchv1.Job) field.ErrorList {

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/component-base/featuregate"
 )
 
 // Fault is one reason for which the API server would refuse an object.
@@ -24,7 +23,10 @@ type Fault struct {
 	Gate string
 }
 
-// faults runs validate, which must leave object alone, and words its errors.
+// MaxFaults is as many as are reported of one object.
+const MaxFaults = 1000
+
+// faults runs validate, which must leave its object alone, and words its errors.
 func (s *Server) faults(object runtime.Object, validate func() field.ErrorList) []Fault {
 	var errs field.ErrorList
 	s.gates.run(func() { errs = validate() })
@@ -32,20 +34,16 @@ func (s *Server) faults(object runtime.Object, validate func() field.ErrorList) 
 		return nil
 	}
 
-	document := newLocator(object)
-	trials := []*gateTrial{{server: s, open: s.openOff, validate: validate}, {server: s, open: s.openOn, validate: validate}}
-	faults := make([]Fault, len(errs))
-	for i, err := range errs {
+	document := &locator{object: object}
+	trial := &gateTrial{server: s, validate: validate}
+	faults := make([]Fault, min(len(errs), MaxFaults))
+	for i, err := range errs[:len(faults)] {
 		if err.Type == field.ErrorTypeInternal {
 			// Declarative validation reports its own panics so. They prove nothing about the object.
-			panic(err)
+			panic(err.Field + ": " + err.Detail)
 		}
 		faults[i] = newFault(document.locate(err), err)
-		for _, trial := range trials {
-			if faults[i].Gate == "" {
-				faults[i].Gate = trial.cure(err)
-			}
-		}
+		faults[i].Gate = trial.cure(err)
 	}
 	return sorted(faults)
 }
@@ -64,7 +62,6 @@ func newFault(path string, err *field.Error) Fault {
 // gateTrial validates again with open gates flipped, to tell which faults depend on them.
 type gateTrial struct {
 	server   *Server
-	open     []featuregate.Feature
 	validate func() field.ErrorList
 	// remaining holds the errors that are left with the first n open gates flipped.
 	remaining map[int]sets.Set[errorID]
@@ -83,19 +80,23 @@ func idOf(err *field.Error) errorID {
 
 // cure returns the gate that makes err go away, or "" if err outlasts flipping them all.
 func (t *gateTrial) cure(err *field.Error) string {
-	id := idOf(err)
-	if len(t.open) == 0 || t.errorsWith(len(t.open)).Has(id) {
-		return ""
+	id, open := idOf(err), t.server.open
+	if !t.errorsWith(len(open)).Has(id) {
+		return string(open[sort.Search(len(open), func(i int) bool { return !t.errorsWith(i + 1).Has(id) })])
 	}
-	return string(t.open[sort.Search(len(t.open), func(i int) bool { return !t.errorsWith(i + 1).Has(id) })])
+	return ""
 }
 
 func (t *gateTrial) errorsWith(flips int) sets.Set[errorID] {
 	if ids, tried := t.remaining[flips]; tried {
 		return ids
 	}
+	setting := t.server.contrary
+	if flips < len(t.server.open) {
+		setting = t.server.gates.flipped(t.server.open[:flips])
+	}
 	var errs field.ErrorList
-	t.server.gates.flipped(t.open[:flips]).run(func() { errs = t.validate() })
+	setting.run(func() { errs = t.validate() })
 	ids := sets.New[errorID]()
 	for _, err := range errs {
 		ids.Insert(idOf(err))

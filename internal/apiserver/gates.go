@@ -9,6 +9,7 @@ import (
 	apiserverfeatures "k8s.io/apiserver/pkg/features"
 	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/component-base/featuregate"
+	jobsetfeatures "sigs.k8s.io/jobset/pkg/features"
 )
 
 // gates is one setting of every feature gate.
@@ -82,29 +83,32 @@ func GateNames() []string {
 	return names
 }
 
+// jobSetGates only ever allow more in a JobSet, so they are taken to be on.
+var jobSetGates = []featuregate.Feature{
+	jobsetfeatures.InPlaceRestart, jobsetfeatures.RestartJob, jobsetfeatures.JobSetActiveDeadlineSeconds, jobsetfeatures.JobSetWorkloadAwareSchedulingAPI,
+}
+
 // resolveGates lays the settings over the defaults. It also returns the alpha and beta gates left
-// open, which a real cluster may have either way, by their default.
-func resolveGates(settings map[string]bool) (resolved *gates, openOff, openOn []featuregate.Feature) {
+// open, which a real cluster may have either way.
+func resolveGates(settings map[string]bool) (resolved *gates, open []featuregate.Feature) {
 	resolved = &gates{enabled: map[featuregate.Feature]bool{}}
 	specs := knownGates()
 	for _, name := range slices.Sorted(maps.Keys(specs)) {
 		spec := specs[name]
 		on, set := settings[string(name)]
-		if !set {
+		unstable := spec.PreRelease == featuregate.Alpha || spec.PreRelease == featuregate.Beta
+		switch {
+		case set:
+		case slices.Contains(jobSetGates, name):
+			on = true
+		case unstable && !spec.LockToDefault:
+			on, open = spec.Default, append(open, name)
+		default:
 			on = spec.Default
 		}
 		resolved.enabled[name] = on
-
-		unstable := spec.PreRelease == featuregate.Alpha || spec.PreRelease == featuregate.Beta
-		switch {
-		case set || !unstable || spec.LockToDefault:
-		case on:
-			openOn = append(openOn, name)
-		default:
-			openOff = append(openOff, name)
-		}
 	}
 	// This gate only logs where Kubernetes' two validators disagree, in time quadratic in the faults.
 	resolved.enabled[apiserverfeatures.DeclarativeValidation] = false
-	return resolved, openOff, openOn
+	return resolved, open
 }

@@ -55,7 +55,7 @@ func (s *Server) CreateJobSet(manifest []byte, namespace, name string) (faults [
 	object.SetNamespace(namespace)
 	object.SetName(name)
 
-	s.gates.flipped(s.openOff).run(func() {
+	s.gates.run(func() {
 		crd, webhook := jobSetCRD(), jobSetWebhook()
 		pruning.Prune(object.Object, crd.schema, true)
 		structuraldefaulting.PruneNonNullableNullsWithoutDefaults(object.Object, crd.schema)

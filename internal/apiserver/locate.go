@@ -35,34 +35,43 @@ var manifestNames = strings.NewReplacer(
 
 // It also puts the parts of some paths in another order.
 var manifestOrders = []struct {
+	suffix   string
 	pattern  *regexp.Regexp
 	template string
 }{
-	{regexp.MustCompile(`\.resources\.(containers\[\d+\])(\[.*\])\.limits$`), ".$1.resources.limits$2"},
-	{regexp.MustCompile(`(DuringExecution\[\d+\](\.podAffinityTerm)?\.namespace)$`), "${1}s"},
+	{".limits", regexp.MustCompile(`\.resources\.(containers\[\d+\])(\[.*\])\.limits$`), ".$1.resources.limits$2"},
+	{".namespace", regexp.MustCompile(`(DuringExecution\[\d+\](\.podAffinityTerm)?\.namespace)$`), "${1}s"},
 }
 
 // maxSearched bounds the list items that one object's faults may search.
-const maxSearched = 1 << 20
+const maxSearched = 1 << 16
 
 // locator turns the paths in Kubernetes' errors into paths in the manifest.
 type locator struct {
+	object   runtime.Object
 	document map[string]any
 	searched int
 }
 
-func newLocator(object runtime.Object) *locator {
-	document, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	utilruntime.Must(err)
-	return &locator{document: document}
-}
+// unindexed finds the lists whose index Kubernetes leaves out.
+var unindexed = regexp.MustCompile(`\.(volumeMounts|items|sources)\.`)
 
 func (l *locator) locate(err *field.Error) string {
-	value, _ := scalar(err.BadValue)
 	path := "." + manifestNames.Replace(err.Field)
 	for _, order := range manifestOrders {
-		path = order.pattern.ReplaceAllString(path, order.template)
+		if strings.HasSuffix(path, order.suffix) {
+			path = order.pattern.ReplaceAllString(path, order.template)
+		}
 	}
+	if !unindexed.MatchString(path) {
+		return path[1:]
+	}
+	if l.document == nil {
+		var convertErr error
+		l.document, convertErr = runtime.DefaultUnstructuredConverter.ToUnstructured(l.object)
+		utilruntime.Must(convertErr)
+	}
+	value, _ := scalar(err.BadValue)
 	path, _ = l.follow(l.document, path, value)
 	return path[1:]
 }

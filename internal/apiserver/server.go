@@ -23,9 +23,10 @@ import (
 type Server struct {
 	settings map[string]bool
 	gates    *gates
-	// openOff and openOn are the alpha and beta gates that settings leaves at their default.
-	openOff, openOn []featuregate.Feature
-	turnsGatesOff   bool
+	// open are the alpha and beta gates that settings leaves at their default, and contrary has them all flipped.
+	open          []featuregate.Feature
+	contrary      *gates
+	turnsGatesOff bool
 }
 
 // New returns a Server with the given gates, which are among GateNames, and all others at their default.
@@ -34,7 +35,8 @@ func New(settings map[string]bool) *Server {
 	capabilities.Setup(true, 0)
 	board()
 	s := &Server{settings: settings, turnsGatesOff: slices.Contains(slices.Collect(maps.Values(settings)), false)}
-	s.gates, s.openOff, s.openOn = resolveGates(settings)
+	s.gates, s.open = resolveGates(settings)
+	s.contrary = s.gates.flipped(s.open)
 	return s
 }
 
@@ -46,6 +48,9 @@ func (s *Server) Sets(gate string) bool {
 
 // Default fills in the API's defaults, as decoding a request does.
 func (s *Server) Default(object runtime.Object) {
+	if job, isJob := object.(*batchv1.Job); isJob {
+		defaultPullPolicies(&job.Spec.Template.Spec)
+	}
 	s.gates.run(func() { legacyscheme.Scheme.Default(object) })
 }
 

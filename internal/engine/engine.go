@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"github.com/jobgate/jobgate/defaulting"
 	"github.com/jobgate/jobgate/internal/apiserver"
 	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
@@ -46,4 +47,10 @@ type Request struct {
 	Mode           Mode
 	// Offline is true if no API server and no JobSet webhook will see the object.
 	Offline bool
+	// Expired, if set, says when to stop checking.
+	Expired func() bool
+
+	// A caller that has decoded the objects already passes them here, to have them read only once.
+	Workload           *workload.Workload
+	Repairable, Before *defaulting.Object
 }

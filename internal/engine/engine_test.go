@@ -33,6 +33,9 @@ func TestVerdicts(t *testing.T) {
 	)
 	jobSet := func(metadata, spec string) manifest.Object { return testkit.JobSet(t, metadata, testkit.Workers(spec)) }
 	job := func(metadata, spec string) manifest.Object { return testkit.Batch(t, "Job", metadata, spec) }
+	tolerating := func(list string) string {
+		return "template: {spec: {containers: [{name: a, image: a}], tolerations: [" + list + "]}}"
+	}
 	owner := func(apiVersion, kind string) string {
 		return fmt.Sprintf("ownerReferences: [{apiVersion: %s, kind: %s, name: a, uid: b, controller: true}]", apiVersion, kind)
 	}
@@ -65,8 +68,12 @@ func TestVerdicts(t *testing.T) {
 		"a CronJob that was":      {object: testkit.Batch(t, "CronJob", "uid: a", "jobTemplate: {spec: {"+invalid+"}}")},
 		"a generated name":        {object: job(`name: "", generateName: train-`, testkit.Pod)},
 
-		"a stored fault":           {object: jobSet("labels: {a: b}", invalid), stored: jobSet("", invalid), want: "spared invalid-job"},
-		"a stored warning":         {object: jobSet("", serial), stored: jobSet("", serial), mode: engine.Strict, want: "spared gang-not-parallel"},
+		"a stored fault":           {object: jobSet("annotations: {a: b}", invalid), stored: jobSet("", invalid), want: "spared invalid-job"},
+		"only labels change":       {object: jobSet("labels: {a: b}", invalid), stored: jobSet("", invalid)},
+		"a fault that moved":       {object: jobSet("", tolerating("{key: a}, {key: a b}")), stored: jobSet("", tolerating("{key: a b}")), want: "spared invalid-job"},
+		"another at a new place":   {object: jobSet("", tolerating("{key: a}, {key: c d}")), stored: jobSet("", tolerating("{key: a b}")), want: "denied invalid-job"},
+		"a second of the same":     {object: jobSet("", tolerating("{key: a b}, {key: a b}")), stored: jobSet("", tolerating("{key: a b}")), want: "denied invalid-job, spared invalid-job"},
+		"a stored warning":         {object: jobSet("annotations: {a: b}", serial), stored: jobSet("", serial), mode: engine.Strict, want: "spared gang-not-parallel"},
 		"a new fault beside it":    {object: jobSet("", "activeDeadlineSeconds: -1, "+invalid), stored: jobSet("", invalid), want: "denied invalid-job, spared invalid-job"},
 		"the same in another":      {object: pair("bad", "also-bad"), stored: pair("bad", "good"), want: "denied invalid-job, spared invalid-job"},
 		"a template that moved":    {object: pair("good", "bad"), stored: pair("bad", "good"), want: "spared invalid-job"},
@@ -79,7 +86,7 @@ func TestVerdicts(t *testing.T) {
 		"a wrong type":                   {object: job("", "backoffLimit: many"), want: "denied invalid-job"},
 		"a wrong type outside templates": {object: testkit.JobSet(t, "", "replicatedJobs: {}"), want: "denied invalid-jobset"},
 		"a type that a server accepted":  {object: job("uid: a", "backoffLimit: many"), want: "jobgate did not check this object: spec.backoffLimit must be a whole number of at most 32 bits"},
-		"past the size limit":            {object: job("", "template: {spec: {containers: ["+strings.Repeat("{},", 50_000)+"]}}"), want: "jobgate did not check this object: it has more than 50000 JSON objects"},
+		"past the size limit":            {object: job("", "template: {spec: {containers: ["+strings.Repeat("{},", 25_000)+"]}}"), want: "jobgate did not check this object: it has more than 25000 values in one template, or outside the templates"},
 		"past the model's limits": {
 			object: testkit.JobSet(t, "", testkit.Workers(invalid)+", failurePolicy: {rules: ["+strings.Repeat("{action: FailJobSet},", 300)+"]}"),
 			want:   "denied invalid-job, jobgate did not check the failure policies: spec.failurePolicy has more than 256 rules",

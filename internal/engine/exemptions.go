@@ -18,9 +18,8 @@ const maxUnknownIDs = 3
 var exemptable = slices.Concat(validation.IDs(), repairIDs(defaulting.Repairs), repairIDs(defaulting.Defaults))
 
 // exemptions returns the ids in an object's annotation.
-func exemptions(annotations map[string]string) sets.Set[string] {
-	list, annotated := annotations[validation.IgnoreAnnotation]
-	if !annotated {
+func exemptions(list string) sets.Set[string] {
+	if list == "" {
 		return nil
 	}
 	return sets.New(strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)

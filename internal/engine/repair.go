@@ -23,18 +23,19 @@ type Repairs struct {
 // Repair finds the changes for an object. One that it cannot read gets none: validation names the cause.
 func (e *Engine) Repair(request Request) Repairs {
 	var repairs Repairs
-	object, err := defaulting.Decode(request.Kind, request.Object)
-	if err != nil || workload.IsChild(request.Kind, object.Metadata.OwnerReferences) {
+	object, stored := request.Repairable, request.Before
+	var objectErr, storedErr error
+	if object == nil {
+		object, objectErr = defaulting.Decode(request.Kind, request.Object)
+	}
+	if stored == nil && request.Stored != nil {
+		stored, storedErr = defaulting.Decode(request.Kind, request.Stored)
+	}
+	if objectErr != nil || storedErr != nil || workload.IsChild(request.Kind, object.Metadata.OwnerReferences) {
 		return repairs
 	}
-	var stored *defaulting.Object
-	if request.Stored != nil {
-		if stored, err = defaulting.Decode(request.Kind, request.Stored); err != nil {
-			return repairs
-		}
-	}
 
-	exempt := exemptions(object.Metadata.Annotations)
+	exempt := exemptions(object.Metadata.Annotations.Ignore)
 	skip := func(repair *defaulting.Repair) bool {
 		if on, set := e.config.Repairs[repair.ID]; set && !on {
 			return true

@@ -2,7 +2,7 @@ package engine
 
 import (
 	"errors"
-	"sync"
+	"slices"
 
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/validation"
@@ -18,45 +18,56 @@ type Verdict struct {
 	Exempted []*validation.Finding
 	// Notes are about jobgate's own reading of the object.
 	Notes []string
+	// Incomplete is true if a limit kept some checks from running. A note says which.
+	Incomplete bool
 }
 
 // Validate judges an object as it is, without assuming that it was repaired.
 func (e *Engine) Validate(request Request) Verdict {
 	var verdict Verdict
-	w, err := workload.Decode(request.Kind, request.Object, request.Namespace)
-	if err != nil {
-		return e.undecodable(request, err)
+	if request.Stored != nil && workload.Unchanged(request.Object, request.Stored) {
+		return verdict
+	}
+	w := request.Workload
+	if w == nil {
+		var err error
+		if w, err = workload.Decode(request.Kind, request.Object, request.Namespace); err != nil {
+			return e.undecodable(request, err)
+		}
 	}
 	// Nothing new will run from a terminating object, and its finalizers must be free to go.
 	if workload.IsChild(w.Kind, w.Meta.OwnerReferences) || request.Stored != nil && w.Meta.DeletionTimestamp != nil {
 		return verdict
 	}
 
-	findings, skipped := e.run(w, request.Offline)
-	if skipped != nil {
-		verdict.Notes = append(verdict.Notes, "jobgate did not check the failure policies: "+skipped.Error())
-	}
-	exempt := exemptions(w.Meta.Annotations)
-	verdict.Notes = append(verdict.Notes, unknownIDs(exempt)...)
+	findings, gaps := e.run(w, request)
+	exempt := exemptions(w.Meta.Annotations[validation.IgnoreAnnotation])
+	verdict.Notes, verdict.Incomplete = append(gaps, unknownIDs(exempt)...), len(gaps) > 0
 
 	// Only a denial needs the stored object.
-	update := sync.OnceValue(func() *update { return e.compare(request, w) })
+	deniable := func(f *validation.Finding) bool {
+		return e.level(f, request.Mode) == validation.Deny && f.Doubt == "" && !exempt.Has(f.Check)
+	}
+	var change *update
+	if request.Stored != nil && slices.ContainsFunc(findings, deniable) {
+		change = e.compare(request, w, findings)
+	}
 	for _, f := range findings {
 		if exempt.Has(f.Check) {
 			verdict.Exempted = append(verdict.Exempted, f)
 			continue
 		}
-		if e.level(f, request.Mode) == validation.Deny && f.Doubt == "" && request.Stored != nil {
-			f.Doubt = update().excuse(f)
+		if change != nil && deniable(f) {
+			f.Doubt = change.excuse(f)
 		}
 		e.file(&verdict, f, request.Mode)
 	}
 	return verdict
 }
 
-func (e *Engine) run(w *workload.Workload, offline bool) (findings []*validation.Finding, skipped error) {
+func (e *Engine) run(w *workload.Workload, request Request) (findings []*validation.Finding, gaps []string) {
 	w.Expand(e.server)
-	pass := validation.Pass{Workload: w, Server: e.server, Offline: offline}
+	pass := validation.Pass{Workload: w, Server: e.server, Offline: request.Offline, Expired: request.Expired}
 	return pass.Run(e.checks)
 }
 
@@ -92,6 +103,7 @@ func (e *Engine) file(verdict *Verdict, f *validation.Finding, mode Mode) {
 func (e *Engine) undecodable(request Request, err error) (verdict Verdict) {
 	fieldErr, ok := errors.AsType[*workload.FieldError](err)
 	if !ok || fieldErr.Validated && !request.Offline {
+		verdict.Incomplete = true
 		verdict.Notes = []string{"jobgate did not check this object: " + text.Printable(text.Clip(err.Error(), 400))}
 		return verdict
 	}

@@ -11,6 +11,23 @@ spec:
         ttlSecondsAfterFinished: 600
         template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
 ---
+# The last Job of a chain.
+# want: nothing
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  replicatedJobs:
+  - name: a
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+  - name: b
+    dependsOn: [{name: a, status: Complete}]
+    template:
+      spec:
+        ttlSecondsAfterFinished: 600
+        template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
+---
 # Its success ends the JobSet.
 # want: nothing
 apiVersion: jobset.x-k8s.io/v1alpha2

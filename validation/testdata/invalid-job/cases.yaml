@@ -326,8 +326,8 @@ spec:
     spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}
 ---
 # So does a CronJob.
-# want: deny spec.jobTemplate.spec.backoffLimit
 # want: deny spec.schedule
+# want: deny spec.jobTemplate.spec.backoffLimit
 apiVersion: batch/v1
 kind: CronJob
 metadata: {name: nightly}

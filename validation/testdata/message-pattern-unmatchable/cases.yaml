@@ -74,6 +74,20 @@ spec:
         podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [42]}}]}
         template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
 ---
+# A Job that cannot fail writes no message.
+# want: warn spec.failurePolicy.rules[0].onJobFailureMessagePatterns[0]
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  failurePolicy: {maxRestarts: 3, rules: [{action: FailJobSet, onJobFailureMessagePatterns: [OOMKilled]}]}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        backoffLimit: 2147483647
+        template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
+---
 # A pod name.
 # want: nothing
 apiVersion: jobset.x-k8s.io/v1alpha2

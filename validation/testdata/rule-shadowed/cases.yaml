@@ -221,6 +221,27 @@ spec:
     template:
       spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
 ---
+# The one rule that acts differently is for a template without replicas.
+# want: warn spec.failurePolicy.rules[2]
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  failurePolicy:
+    maxRestarts: 3
+    rules:
+    - {action: FailJobSet, targetReplicatedJobs: [z]}
+    - {action: RestartJobSet, targetReplicatedJobs: [a]}
+    - {action: RestartJobSet}
+  replicatedJobs:
+  - name: a
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+  - name: z
+    replicas: 0
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
 # Specific before general.
 # want: nothing
 apiVersion: jobset.x-k8s.io/v1alpha2

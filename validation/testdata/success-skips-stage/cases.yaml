@@ -54,6 +54,22 @@ spec:
     template:
       spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
 ---
+# A field from a newer API may change what the dependency means.
+# want: warn spec.successPolicy
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  successPolicy: {operator: All, targetReplicatedJobs: [a]}
+  replicatedJobs:
+  - name: a
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+  - name: b
+    dependsOn: [{name: a, status: Complete, newField: 1}]
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
 # A Ready dependency.
 # want: nothing
 apiVersion: jobset.x-k8s.io/v1alpha2
