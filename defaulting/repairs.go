@@ -18,22 +18,22 @@ type Repair struct {
 var (
 	NullField = &Repair{
 		ID: "null-field", When: "A `podFailurePolicy`, or an optional field of one, is null", Does: "Removes it. `onPodConditions: []` stays",
-		Notice: "is null, and is removed: JobSet's schema refuses a null here. Leave it out.",
+		Notice: "a null here is refused in a JobSet, so jobgate removes it. Leave it out.",
 	}
 	ConditionStatus = &Repair{
 		ID: "condition-status", When: "A condition pattern's `status` is absent, null or empty", Does: "Sets `\"True\"`, the documented default",
 	}
 	ExitCodeOrder = &Repair{
 		ID: "exit-code-order", When: "Exit code `values` are unsorted or repeated", Does: "Sorts them and drops repeats",
-		Notice: "is sorted, without repeats, as the Job API requires. Write the values in ascending order.",
+		Notice: "the Job API refuses unsorted or repeated values, so jobgate sorts them. Write them in ascending order.",
 	}
 	RestartPolicy = &Repair{
 		ID: "restart-policy", When: "A JobSet template with replicas has a `podFailurePolicy` and no `restartPolicy`", Does: "Sets `Never`, with a warning",
-		Notice: "is set to Never, since podFailurePolicy forbids JobSet's default of OnFailure. Write restartPolicy: Never.", Announced: true,
+		Notice: "podFailurePolicy forbids JobSet's default of OnFailure, so jobgate sets Never. Write restartPolicy: Never.", Announced: true,
 	}
 	Completions = &Repair{
 		ID: "completions", When: "An Indexed template (JobSet's default) with replicas has `parallelism` of 1 or more and no `completions`", Does: "Sets it to `parallelism`, with a warning",
-		Notice: "is set to the value of parallelism, since an Indexed Job needs it. Write it out.", Announced: true,
+		Notice: "an Indexed Job needs it, so jobgate sets it to the value of parallelism. Write it out.", Announced: true,
 	}
 	Reapply = &Repair{
 		ID: "reapply", When: "An update of a Job or JobSet lacks what creation filled in: these repairs, JobSet's own defaults, rule names",

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
@@ -16,10 +17,11 @@ type JobSet struct {
 	Policy *jobset.FailurePolicy
 	Rules  []JobSetRule
 
-	templates   []*workload.Template
-	jobs        []*Job
-	searchSteps int
-	sureTakers  map[failedJob]int
+	templates         []*workload.Template
+	jobs              []*Job
+	failsOnConditions bool
+	searchSteps       int
+	sureTakers        map[failedJob]int
 }
 
 type failedJob struct {
@@ -63,6 +65,11 @@ func newJobSet(w *workload.Workload, jobs []*Job) (*JobSet, error) {
 	if len(s.Policy.Rules) > MaxJobSetRules {
 		return nil, fmt.Errorf("spec.failurePolicy has more than %d rules", MaxJobSetRules)
 	}
+	s.failsOnConditions = slices.ContainsFunc(jobs, func(j *Job) bool {
+		return slices.ContainsFunc(j.Rules, func(r PodRule) bool {
+			return r.Action == batchv1.PodFailurePolicyActionFailJob && len(r.Conditions) > 0
+		})
+	})
 	patternBytes := 0
 	for _, written := range s.Policy.Rules {
 		reasons := slices.Compact(slices.Sorted(slices.Values(written.OnJobFailureReasons)))
@@ -76,6 +83,11 @@ func newJobSet(w *workload.Workload, jobs []*Job) (*JobSet, error) {
 		s.Rules = append(s.Rules, rule)
 	}
 	return s, nil
+}
+
+// FailsOnConditions reports whether any template has a FailJob rule on a pod condition.
+func (s *JobSet) FailsOnConditions() bool {
+	return s.failsOnConditions
 }
 
 func (r *JobSetRule) covers(t *workload.Template) bool {

@@ -105,6 +105,18 @@ func (s *JobSet) Shadow(rule int) (Shadow, bool) {
 	return shadow, true
 }
 
+// Overtaker returns an earlier rule for the same Jobs whose patterns match whatever this rule's do,
+// as "exit code 1" does for "exit code 137", or else NoRule.
+func (s *JobSet) Overtaker(rule int) int {
+	later := &s.Rules[rule]
+	return slices.IndexFunc(s.Rules[:rule], func(earlier JobSetRule) bool {
+		escapes := func(p *Pattern) bool { return !slices.ContainsFunc(earlier.Patterns, p.implies) }
+		return len(later.Patterns) > 0 && len(earlier.Patterns) > 0 && !slices.ContainsFunc(later.Patterns, escapes) &&
+			(len(earlier.targets) == 0 || len(later.targets) > 0 && earlier.targets.IsSuperset(later.targets)) &&
+			!slices.ContainsFunc(later.reasons(), func(reason string) bool { return !earlier.accepts(reason) })
+	})
+}
+
 // sureTaker returns the first rule that takes a Job whatever its message, so none with patterns.
 func (s *JobSet) sureTaker(t *workload.Template, reason string) int {
 	key := failedJob{t, reason}

@@ -17,17 +17,23 @@ type Pattern struct {
 	// Err is why the pattern does not compile, in which case the controller skips it.
 	Err error
 
+	literal bool
 	regexp  *regexp.Regexp
 	program *syntax.Prog
 }
 
 func newPattern(text string) *Pattern {
 	compiled, err := regexp.Compile(text)
-	return &Pattern{Text: text, Err: err, regexp: compiled}
+	return &Pattern{Text: text, Err: err, literal: text == regexp.QuoteMeta(text), regexp: compiled}
 }
 
 func (p *Pattern) matches(message string) bool {
 	return p.Err == nil && p.regexp.MatchString(message)
+}
+
+// implies reports that other is sure to match every message that p does. It knows only equal and literal patterns.
+func (p *Pattern) implies(other *Pattern) bool {
+	return p.Err == nil && other.Err == nil && (p.Text == other.Text || p.literal && other.literal && strings.Contains(p.Text, other.Text))
 }
 
 // fits reports whether the pattern matches some message of the form. It runs the pattern's

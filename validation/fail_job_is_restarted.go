@@ -23,9 +23,17 @@ var failJobIsRestarted = &Check{
 				continue
 			}
 			if codes := set.FallingThrough(job, i, job.FailingCodes(i)); !codes.Empty() {
-				p.Report(podRulePath(job, i), "on %s the Job fails, but the JobSet restarts it (maxRestarts is %d). Add a FailJobSet rule with onJobFailureReasons: [PodFailurePolicy].",
-					codes, set.Policy.MaxRestarts)
+				p.Report(podRulePath(job, i), "on %s the Job fails, but the JobSet restarts it (maxRestarts is %d). Add a FailJobSet rule with %s.",
+					codes, set.Policy.MaxRestarts, fatalMatcher(set))
 			}
 		}
 	},
+}
+
+// fatalMatcher keeps a FailJob on disruption, which has the same reason, from becoming fatal too.
+func fatalMatcher(set *failure.JobSet) string {
+	if set.FailsOnConditions() {
+		return `onJobFailureMessagePatterns: ["failed with exit code"]`
+	}
+	return "onJobFailureReasons: [PodFailurePolicy]"
 }

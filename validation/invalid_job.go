@@ -36,7 +36,7 @@ func checkInvalidJob(p *Pass, t *workload.Template) {
 	case workload.Job:
 		if !validated {
 			for _, fault := range p.Server.CreateJob(t.Submitted()) {
-				reportFault(p, t.Path(fault.Field), "the API server refuses this Job: ", fault, "")
+				reportFault(p, t.Path(fault.Field), "the API server refuses this Job: ", reword(t, fault), "")
 			}
 		}
 	case workload.CronJob:
@@ -61,7 +61,7 @@ func checkCronJob(p *Pass, t *workload.Template, validated bool) {
 	for _, fault := range p.Server.CreateCronJob(cronJob) {
 		settled.Insert(fault.Field)
 		if !validated {
-			reportFault(p, fault.Field, "the API server refuses this CronJob: ", fault, "")
+			reportFault(p, fault.Field, "the API server refuses this CronJob: ", reword(t, fault), "")
 		}
 	}
 	for _, fault := range childFaults {
@@ -72,6 +72,7 @@ func checkCronJob(p *Pass, t *workload.Template, validated bool) {
 }
 
 func reportChildFault(p *Pass, t *workload.Template, fault apiserver.Fault) {
+	fault = reword(t, fault)
 	lead, exemption := "the Job is never created: ", ""
 	path, role := t.Locate(fault)
 	if role != "" {

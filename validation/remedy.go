@@ -3,7 +3,11 @@ package validation
 import (
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/jobgate/jobgate/internal/apiserver"
+	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/workload"
 )
 
 // remedies adds what to write instead, for the common faults where Kubernetes' own words leave it open.
@@ -17,6 +21,28 @@ var remedies = []struct{ field, words, remedy string }{
 	{"spec.", "requires indexed completion mode", "Set completionMode: Indexed, or remove this field."},
 	{"spec.completions", "when completion mode is Indexed", "Set it, usually to the value of parallelism."},
 	{".resources.requests[storage]", "is required", "Give the claim a size, such as 10Gi."},
+}
+
+// reword replaces the words that mislead without the template at hand.
+func reword(t *workload.Template, fault apiserver.Fault) apiserver.Fault {
+	hasPolicy := t.Job.Spec.PodFailurePolicy != nil
+	switch {
+	// Kubernetes says so of Always, which is also its default.
+	case strings.HasSuffix(fault.Field, "template.spec.restartPolicy") && fault.Type == field.ErrorTypeRequired:
+		fault.Type, fault.Text = field.ErrorTypeNotSupported, "a Job's pods must end, so write Never or OnFailure"
+		if hasPolicy {
+			fault.Text = "a Job with a podFailurePolicy needs restartPolicy: Never"
+		}
+	case strings.HasSuffix(fault.Field, "spec.podReplacementPolicy") && hasPolicy:
+		fault.Text = "a Job with a podFailurePolicy only replaces pods that have failed. Write Failed, or leave it out"
+	case strings.HasSuffix(fault.Field, ".onExitCodes.containerName") && len(t.Pod().Containers) > 0:
+		var names []string
+		for c := range t.Containers() {
+			names = append(names, c.Name)
+		}
+		fault.Text = "the pod has no container " + text.Quote(fault.Value) + ". Name one that it has, such as " + text.Quote(text.Nearest(fault.Value, names))
+	}
+	return fault
 }
 
 // remedyFor returns a sentence with a leading space, or nothing.

@@ -14,8 +14,8 @@ var ruleShadowed = &Check{
 	Doc: "In a `podFailurePolicy` and in a JobSet's `failurePolicy`, the first rule that matches wins. A rule " +
 		"whose every match goes to earlier rules, alone or together, never acts.\n\n" +
 		"It is a warning where the earlier rules act the same, and where only an injected container or a " +
-		"failure reason of a later Kubernetes could reach the rule. Partial overlap passes, and an earlier rule " +
-		"with message patterns shadows nothing.",
+		"failure reason of a later Kubernetes could reach the rule. Partial overlap passes. An earlier rule " +
+		"with message patterns gives at most a warning, when they are part of this rule's.",
 	Job: func(p *Pass, job *failure.Job) {
 		for i, rule := range job.Rules {
 			if shadow, shadowed := job.Shadow(i); shadowed {
@@ -31,6 +31,8 @@ var ruleShadowed = &Check{
 		for i := range set.Rules {
 			if shadow, shadowed := set.Shadow(i); shadowed {
 				reportShadow(p, jobSetRulePath(i), "every Job that it matches", shadow, func(earlier int) string { return effectOf(set.Rules[earlier].Action) })
+			} else if earlier := set.Overtaker(i); earlier != failure.NoRule {
+				p.Report(jobSetRulePath(i), `never acts: a pattern matches any part of a message, so those of rules[%d] take its Jobs first. Move it above, or end a code with a space: "exit code 1 ".`, earlier).Likely = true
 			}
 		}
 	},

@@ -26,7 +26,7 @@ var unboundedRetries = &Check{
 			}
 			loop := job.CrashLoop(c, failure.Crash)
 			if loop.Match.Action == batchv1.PodFailurePolicyActionIgnore && len(loop.Endings) == 0 && !setDeadline {
-				p.Report(podRulePath(job, loop.Match.Rule), "a crash with exit code 1 is ignored, so it is retried for ever. Ignore only codes that mean a passing fault, or set activeDeadlineSeconds.")
+				p.Report(podRulePath(job, loop.Match.Rule), "a crash with exit code 1 is ignored, so it is retried for ever. Ignore only codes that mean a passing fault, or set the Job's own activeDeadlineSeconds.")
 			}
 			for _, ending := range loop.Endings {
 				if set == nil {

@@ -2,13 +2,16 @@
 package webhook
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -23,17 +26,19 @@ type Judge interface {
 	Validate(engine.Request) engine.Verdict
 }
 
+type answerFunc func(engine.Request, *request) *admissionv1.AdmissionResponse
+
 // Handlers returns the admission endpoints by path. Modes are paths because a webhook's URL may have no query.
 func Handlers(judge Judge, log *slog.Logger) map[string]http.Handler {
-	handlers := map[string]http.Handler{}
-	add := func(path string, answer func(engine.Request, *request) *admissionv1.AdmissionResponse) {
-		handlers[path] = &handler{path: path, answer: answer, log: log}
+	handlers, shared := map[string]http.Handler{}, newCapacity()
+	add := func(path string, how reading, answer answerFunc) {
+		handlers[path] = &handler{path, how, answer, shared, durations.WithLabelValues(path), log}
 	}
-	add("/mutate", func(r engine.Request, _ *request) *admissionv1.AdmissionResponse {
+	add("/mutate", forRepair, func(r engine.Request, _ *request) *admissionv1.AdmissionResponse {
 		return patchResponse(judge.Repair(r))
 	})
 	for path, mode := range map[string]engine.Mode{"/validate": engine.Enforce, "/validate/warn": engine.Warn, "/validate/strict": engine.Strict} {
-		add(path, func(r engine.Request, req *request) *admissionv1.AdmissionResponse {
+		add(path, forValidation, func(r engine.Request, req *request) *admissionv1.AdmissionResponse {
 			r.Mode = mode
 			return verdictResponse(judge.Validate(r), req)
 		})
@@ -42,27 +47,67 @@ func Handlers(judge Judge, log *slog.Logger) map[string]http.Handler {
 }
 
 type handler struct {
-	path   string
-	answer func(engine.Request, *request) *admissionv1.AdmissionResponse
-	log    *slog.Logger
+	path     string
+	reading  reading
+	answer   answerFunc
+	capacity *capacity
+	duration prometheus.Observer
+	log      *slog.Logger
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	req, bad := readRequest(w, r)
-	if bad != nil {
-		http.Error(w, text.Printable(bad.cause), bad.status)
+	start := time.Now()
+	response, refused := h.review(w, r)
+	if refused != nil {
+		if refused == tooBusy {
+			shed.Inc()
+		}
+		http.Error(w, text.Printable(refused.cause), refused.status)
 		return
 	}
-	response := h.admit(req)
-	response.UID = req.UID
 	w.Header().Set("Content-Type", "application/json")
 	if err := json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response}); err != nil {
 		h.log.Warn("the response was not delivered", "path", h.path, "error", err)
 	}
+	h.duration.Observe(time.Since(start).Seconds())
 }
 
-func (h *handler) admit(req *request) (response *admissionv1.AdmissionResponse) {
-	kind, judged := workload.KindOf(schema.GroupVersionKind(req.Kind))
+func (h *handler) review(w http.ResponseWriter, r *http.Request) (*admissionv1.AdmissionResponse, *refusal) {
+	if refused := checkHeaders(w, r); refused != nil {
+		return nil, refused
+	}
+	freeBody, entered := h.capacity.forBody(r.Context(), r.ContentLength)
+	if !entered {
+		return nil, tooBusy
+	}
+	defer freeBody()
+	body := buffers.Get().(*bytes.Buffer)
+	defer recycle(body)
+	if refused := readBody(w, r, body); refused != nil {
+		return nil, refused
+	}
+
+	arrived, values := time.Now(), workload.Values(body.Bytes())
+	freeWork, entered := h.capacity.forWork(r.Context(), values)
+	if !entered {
+		return nil, tooBusy
+	}
+	defer freeWork()
+	how := h.reading
+	if !workload.Small(values) {
+		how = rawOnly
+	}
+	req, refused := parseRequest(body.Bytes(), how)
+	if refused != nil {
+		return nil, refused
+	}
+	response := h.admit(req, arrived, values > ordinaryValues)
+	response.UID = req.UID
+	return response, nil
+}
+
+func (h *handler) admit(req *request, arrived time.Time, large bool) (response *admissionv1.AdmissionResponse) {
+	kind, judged := req.kind()
 	switch {
 	case req.SubResource != "" || req.Operation != admissionv1.Create && req.Operation != admissionv1.Update:
 		return &admissionv1.AdmissionResponse{Allowed: true}
@@ -73,28 +118,34 @@ func (h *handler) admit(req *request) (response *admissionv1.AdmissionResponse) 
 
 	// failurePolicy: Ignore covers a webhook that is down, not one that answers with an error.
 	defer func() {
+		result := "panicked"
 		if cause := recover(); cause != nil {
-			h.logAbout(req, slog.LevelError, "admitted unchecked after a panic", "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
-			admissions.WithLabelValues(h.path, string(kind), "panicked").Inc()
+			panics.Inc()
+			h.logAbout(req, slog.LevelError, "admitted unchecked after a panic", "panic", text.Clip(fmt.Sprint(cause), maxCause), "stack", string(debug.Stack()))
 			response = admitWith("jobgate failed on this object and admitted it unchecked. Its log has the details, under request " + text.Quote(req.UID))
+		} else if result = outcome(response); !response.Allowed {
+			h.logAbout(req, slog.LevelInfo, "denied", "findings", response.AuditAnnotations[auditDenied])
 		}
+		admissions.WithLabelValues(h.path, string(kind), string(req.Operation), result).Inc()
 	}()
-	object := engine.Request{Kind: kind, Namespace: req.Namespace, Object: req.Object}
+	object := engine.Request{Kind: kind, Namespace: req.Namespace, Object: req.Object.raw, Workload: req.Object.workload, Repairable: req.Object.repairable}
 	if req.Operation == admissionv1.Update {
-		object.Stored = req.OldObject
+		object.Stored, object.Before = req.OldObject.raw, req.OldObject.repairable
 	}
-	response = h.answer(object, req)
-	admissions.WithLabelValues(h.path, string(kind), outcome(response)).Inc()
-	if !response.Allowed {
-		h.logAbout(req, slog.LevelInfo, "denied", "findings", response.AuditAnnotations[auditDenied])
+	// An ordinary review is done long before, and is spared the clock.
+	if large {
+		object.Expired = func() bool { return time.Since(arrived) > maxWork }
 	}
-	return response
+	return h.answer(object, req)
 }
 
+// logAbout names the object and its faulty fields, and never a value from it.
 func (h *handler) logAbout(req *request, level slog.Level, message string, args ...any) {
-	const maxName = 253
-	h.log.With("path", h.path, "request", text.Clip(string(req.UID), maxName), "kind", req.Kind.Kind,
-		"namespace", text.Clip(req.Namespace, maxName), "name", text.Clip(req.Name, maxName)).Log(context.Background(), level, message, args...)
+	about := []any{
+		"path", h.path, "request", text.Printable(string(req.UID)), "kind", req.Kind.Kind, "operation", string(req.Operation),
+		"namespace", text.Printable(req.Namespace), "name", text.Printable(text.Clip(req.Name, maxName)),
+	}
+	h.log.Log(context.Background(), level, message, append(about, args...)...)
 }
 
 func admitWith(warning string) *admissionv1.AdmissionResponse {

@@ -62,6 +62,7 @@ func TestBadRequests(t *testing.T) {
 		{post, asJSON, `{"apiVersion": "batch/v1", "kind": "Job\u001b"}`, 400, `kind "Job\x1b"`},
 		{post, asJSON, strings.Replace(review("{}"), "/v1", "/v1beta1", 1), 400, "admission.k8s.io/v1beta1"},
 		{post, asJSON, review("null"), 400, "no request"},
+		{post, asJSON, review(`{"uid": "` + strings.Repeat("a", 300) + `"}`), 400, "at most 253 bytes"},
 		{post, asJSON, review(`{"kind": "Job"}`), 400, `"/request/kind" has the wrong type`},
 		{post, asJSON, review(`{` + job + `}`), 400, "request.operation"},
 		{post, asJSON, review(`{"operation": "CREATE", "object": {}}`), 400, "request.kind"},

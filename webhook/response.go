@@ -51,7 +51,7 @@ func verdictResponse(verdict engine.Verdict, req *request) *admissionv1.Admissio
 
 // denial fills both the causes, which are all that kubectl prints, and the message, which other clients do.
 func denial(findings []*validation.Finding, req *request) *metav1.Status {
-	details := &metav1.StatusDetails{Group: req.Kind.Group, Kind: req.Kind.Kind, Name: text.Printable(req.Name)}
+	details := &metav1.StatusDetails{Group: req.Kind.Group, Kind: req.Kind.Kind, Name: text.Printable(text.Clip(req.Name, maxName))}
 	for _, f := range findings[:min(len(findings), maxCauses)] {
 		details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseTypeFieldValueInvalid, Field: f.Path, Message: f.Text()})
 	}
@@ -72,5 +72,5 @@ func denial(findings []*validation.Finding, req *request) *metav1.Status {
 }
 
 func leftOut(n int) string {
-	return fmt.Sprintf("%d more %s left out; jobgate check lists them all.", n, text.Plural(n, "finding is", "findings are"))
+	return fmt.Sprintf("%d more %s left out; jobgate check lists them.", n, text.Plural(n, "finding is", "findings are"))
 }

@@ -6,109 +6,149 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"mime"
 	"net/http"
 	"strings"
-	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/jobgate/jobgate/defaulting"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
-)
-
-const (
-	// MaxBodyBytes has room for an update's two objects of up to 3 MiB each.
-	MaxBodyBytes = 8 << 20
-	// bodyTimeout is the longest that an API server waits for a webhook.
-	bodyTimeout = 30 * time.Second
-	// maxPresized keeps a Content-Length alone from claiming memory.
-	maxPresized = 256 << 10
 )
 
 var reviewType = metav1.TypeMeta{APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "AdmissionReview"}
 
 // request is the part of an AdmissionRequest that jobgate reads.
 type request struct {
-	UID         types.UID               `json:"uid"`
-	Kind        metav1.GroupVersionKind `json:"kind"`
-	SubResource string                  `json:"subResource"`
-	Name        string                  `json:"name"`
-	Namespace   string                  `json:"namespace"`
-	Operation   admissionv1.Operation   `json:"operation"`
-	Object      jsontext.Value          `json:"object"`
-	OldObject   jsontext.Value          `json:"oldObject"`
+	header
+	UID         types.UID `json:"uid"`
+	SubResource string    `json:"subResource"`
+	Name        string    `json:"name"`
+	Object      object    `json:"object"`
+	OldObject   object    `json:"oldObject"`
 }
 
-// badRequest is a request that is not an AdmissionReview at all.
-type badRequest struct {
-	status int
-	cause  string
+// header is what says how to decode the objects. An API server writes it before them.
+type header struct {
+	Kind      metav1.GroupVersionKind `json:"kind"`
+	Namespace string                  `json:"namespace"`
+	Operation admissionv1.Operation   `json:"operation"`
 }
 
-func notAReview(format string, args ...any) *badRequest {
-	return &badRequest{http.StatusBadRequest, "the body is not an AdmissionReview: " + fmt.Sprintf(format, args...)}
+func (h *header) kind() (workload.Kind, bool) {
+	return workload.KindOf(schema.GroupVersionKind(h.Kind))
 }
 
-func readRequest(w http.ResponseWriter, r *http.Request) (*request, *badRequest) {
-	if r.Method != http.MethodPost {
-		w.Header().Set("Allow", http.MethodPost)
-		return nil, &badRequest{http.StatusMethodNotAllowed, "the method must be POST, not " + text.Quote(r.Method)}
+// reading is what an endpoint decodes an object into, in the same pass as the review around it.
+type reading int
+
+const (
+	rawOnly reading = iota
+	forRepair
+	forValidation
+)
+
+// object is a JSON object inside the body. Decoding is most of a review's cost, so it is done on the way.
+type object struct {
+	// raw shares the body's memory, and is nil for anything but a JSON object.
+	raw        []byte
+	repairable *defaulting.Object
+	workload   *workload.Workload
+
+	body    []byte
+	reading reading
+	// current is the header as far as it has been read, and assumed what it said when the object came.
+	current *header
+	assumed header
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (o *object) UnmarshalJSONFrom(decoder *jsontext.Decoder) (err error) {
+	isObject, start := decoder.PeekKind() == '{', decoder.InputOffset()
+	o.raw, o.repairable, o.workload, o.assumed = nil, nil, nil, *o.current
+	switch kind, judged := o.assumed.kind(); {
+	case isObject && judged && o.reading == forRepair:
+		o.repairable, err = defaulting.DecodeFrom(kind, decoder)
+	// Most updates change nothing that is checked, and are never decoded.
+	case isObject && judged && o.reading == forValidation && o.assumed.Operation == admissionv1.Create:
+		o.workload, err = workload.DecodeFrom(kind, decoder, o.assumed.Namespace)
+	default:
+		_, err = decoder.ReadValue()
 	}
-	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
-		return nil, &badRequest{http.StatusUnsupportedMediaType, "the Content-Type must be application/json, not " + text.Quote(r.Header.Get("Content-Type"))}
+	if isObject && err == nil {
+		o.raw = bytes.TrimLeft(o.body[start:decoder.InputOffset()], ": \t\r\n")
 	}
-
-	// Only a test's recorder has no deadlines.
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), maxPresized)+bytes.MinRead))
-	if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, MaxBodyBytes)); err != nil {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return nil, &badRequest{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than the limit of %d MiB", MaxBodyBytes>>20)}
-		}
-		return nil, &badRequest{http.StatusBadRequest, "the body could not be read: " + err.Error()}
-	}
-	return parseRequest(body.Bytes())
+	return err
 }
 
-func parseRequest(body []byte) (*request, *badRequest) {
+type review struct {
+	metav1.TypeMeta
+	Request request `json:"request"`
+}
+
+func decodeReview(body []byte, how reading) (*review, error) {
+	r := &review{}
+	for _, o := range []*object{&r.Request.Object, &r.Request.OldObject} {
+		o.body, o.reading, o.current = body, how, &r.Request.header
+	}
+	if how == forValidation {
+		r.Request.OldObject.reading = rawOnly
+	}
+	return r, json.Unmarshal(body, r, workload.JSONOptions)
+}
+
+func notAReview(format string, args ...any) *refusal {
+	return &refusal{http.StatusBadRequest, "the body is not an AdmissionReview: " + fmt.Sprintf(format, args...)}
+}
+
+func parseRequest(body []byte, how reading) (*request, *refusal) {
 	const hint = "; `jobgate review FILE` makes one from a manifest"
-	var review struct {
-		metav1.TypeMeta
-		Request *request `json:"request"`
+	r, err := decodeReview(body, how)
+	misread := func(o *object) bool { return o.raw != nil && o.assumed != r.Request.header }
+	if how != rawOnly && (err != nil || misread(&r.Request.Object) || misread(&r.Request.OldObject)) {
+		// What is wrong or new inside an object is for the engine to say.
+		return parseRequest(body, rawOnly)
 	}
-	err := json.Unmarshal(body, &review, workload.JSONOptions)
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
 		return nil, notAReview("the value at %s has the wrong type", text.Quote(semantic.JSONPointer))
 	}
-	switch req := review.Request; {
+	switch req := &r.Request; {
 	case len(body) == 0:
 		return nil, notAReview("it is empty" + hint)
 	case err != nil:
-		return nil, notAReview("it is not valid JSON (%s)"+hint, strings.TrimPrefix(err.Error(), "jsontext: "))
-	case review.TypeMeta != reviewType:
+		return nil, notAReview("it is not valid JSON (%s)"+hint, text.Clip(strings.TrimPrefix(err.Error(), "jsontext: "), maxCause))
+	case r.TypeMeta != reviewType:
 		return nil, notAReview("it has apiVersion %s and kind %s, not %s and %s"+hint,
-			text.Quote(review.APIVersion), text.Quote(review.Kind), reviewType.APIVersion, reviewType.Kind)
-	case req == nil:
+			text.Quote(r.APIVersion), text.Quote(r.Kind), reviewType.APIVersion, reviewType.Kind)
+	case req.header == header{} && req.UID == "":
 		return nil, notAReview("it has no request")
 	default:
 		return req, req.check()
 	}
 }
 
-func (r *request) check() *badRequest {
+const (
+	maxCause = 300
+	// maxName is the longest name that an object can have.
+	maxName = 253
+)
+
+func (r *request) check() *refusal {
 	switch {
+	case len(r.UID) > maxName || len(r.Namespace) > maxName:
+		return notAReview("request.uid and request.namespace may have at most %d bytes", maxName)
 	case r.Operation == admissionv1.Delete || r.Operation == admissionv1.Connect:
 		return nil
 	case r.Operation != admissionv1.Create && r.Operation != admissionv1.Update:
 		return notAReview("request.operation must be CREATE or UPDATE, not %s", text.Quote(r.Operation))
 	case r.Kind.Kind == "":
 		return notAReview("request.kind is missing")
-	case r.Object.Kind() != '{':
+	case r.Object.raw == nil:
 		return notAReview("request.object must be a JSON object")
-	case r.Operation == admissionv1.Update && r.OldObject.Kind() != '{':
+	case r.Operation == admissionv1.Update && r.OldObject.raw == nil:
 		return notAReview("request.oldObject must be a JSON object in an UPDATE")
 	default:
 		return nil

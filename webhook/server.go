@@ -2,18 +2,31 @@ package webhook
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"strconv"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+)
+
+const (
+	// MaxConnections is forty times what one API server keeps open. Further ones wait to be accepted.
+	MaxConnections = 1000
+
+	headerTimeout  = 5 * time.Second
+	readTimeout    = 10 * time.Second
+	writeTimeout   = 2 * readTimeout
+	maxHeaderBytes = 16 << 10
+	// idleTimeout is longer than the API server's, so that it is the one to close an idle connection.
+	idleTimeout = 2 * time.Minute
 )
 
 // Options says where to serve.
@@ -22,67 +35,98 @@ type Options struct {
 	Listen, MetricsListen string
 	// CertDir holds tls.crt and tls.key, which are read again when they change.
 	CertDir string
+	// ClientCA, if set, is a file of the authorities that must have signed a client's certificate.
+	ClientCA string
 	// DrainDelay is how long to go on answering after the context ends, while endpoints catch up.
 	DrainDelay time.Duration
 }
 
-// Serve runs until ctx ends, and then finishes the requests under way.
+// Serve runs until ctx ends, drains, and then finishes the requests under way.
 func Serve(ctx context.Context, judge Judge, options Options, log *slog.Logger) error {
-	host, port, err := splitAddress(options.Listen)
+	certificate, err := loadCertificate(options.CertDir)
 	if err != nil {
 		return err
 	}
-	admission := ctrlwebhook.NewServer(ctrlwebhook.Options{Host: host, Port: port, CertDir: options.CertDir})
-	for path, handler := range Handlers(judge, log) {
-		admission.Register(path, handler)
-	}
-
-	notDraining := func(*http.Request) error { return ctx.Err() }
-	status, err := metricsserver.NewServer(metricsserver.Options{
-		BindAddress: options.MetricsListen,
-		ExtraHandlers: map[string]http.Handler{
-			"/healthz": healthz.CheckHandler{Checker: healthz.Ping},
-			"/readyz": http.StripPrefix("/readyz", &healthz.Handler{Checks: map[string]healthz.Checker{
-				"serving": admission.StartedChecker(), "not-draining": notDraining,
-			}}),
-		},
-	}, nil, nil)
+	tlsConfig, err := certificate.tlsConfig(options.ClientCA)
 	if err != nil {
 		return err
 	}
+	admissionSocket, err := listen("--listen", options.Listen)
+	if err != nil {
+		return err
+	}
+	defer admissionSocket.Close()
+	statusSocket, err := listen("--metrics-listen", options.MetricsListen)
+	if err != nil {
+		return err
+	}
+	log.Info("serving", "admission", admissionSocket.Addr().String(), "metrics", statusSocket.Addr().String())
 
-	drained := errors.New("drained")
+	admission, status := newServer(admissionRoutes(ctx, judge, log), log), newServer(statusRoutes(ctx, certificate), log)
 	group, serving := errgroup.WithContext(context.WithoutCancel(ctx))
-	group.Go(func() error {
-		if err := admission.Start(serving); err != nil {
-			return fmt.Errorf("serving admission: %w", err)
-		}
-		return nil
-	})
-	// controller-runtime takes the address "0" to mean no metrics server.
-	if status != nil {
-		group.Go(func() error { return status.Start(serving) })
+	group.Go(func() error { return certificate.Start(serving) })
+	// With no protocols on offer this is HTTP/1.1, so the limit on connections is one on requests too.
+	group.Go(func() error { return admission.Serve(tls.NewListener(admissionSocket, tlsConfig)) })
+	group.Go(func() error { return status.Serve(statusSocket) })
+
+	select {
+	case <-ctx.Done():
+		log.Info("draining", "delay", options.DrainDelay.String())
+		time.Sleep(options.DrainDelay)
+	case <-serving.Done():
 	}
-	group.Go(func() error {
-		select {
-		case <-ctx.Done():
-			log.Info("draining", "delay", options.DrainDelay.String())
-			time.Sleep(options.DrainDelay)
-		case <-serving.Done():
-		}
-		return drained
-	})
-	if err := group.Wait(); !errors.Is(err, drained) {
+	// The timeouts bound this.
+	stopped := errors.Join(admission.Shutdown(context.Background()), status.Close())
+	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
-	return nil
+	return stopped
 }
 
-func splitAddress(address string) (host string, port int, err error) {
-	host, digits, err := net.SplitHostPort(address)
-	number, parseErr := strconv.ParseUint(digits, 10, 16)
-	if err != nil || parseErr != nil || number == 0 {
-		return "", 0, fmt.Errorf("the address %q must be HOST:PORT, with a port from 1 to 65535", address)
+func listen(flag, address string) (net.Listener, error) {
+	socket, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%s needs a free HOST:PORT: %w", flag, err)
 	}
-	return host, int(number), nil
+	return netutil.LimitListener(socket, MaxConnections), nil
+}
+
+func newServer(routes http.Handler, log *slog.Logger) *http.Server {
+	return &http.Server{
+		Handler:           routes,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       readTimeout,
+		WriteTimeout:      writeTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+}
+
+func admissionRoutes(running context.Context, judge Judge, log *slog.Logger) http.Handler {
+	handlers := Handlers(judge, log)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Clients then move to another replica while this one still answers, and none is cut off at the end.
+		if running.Err() != nil {
+			w.Header().Set("Connection", "close")
+		}
+		if handler, known := handlers[r.URL.Path]; known {
+			handler.ServeHTTP(w, r)
+		} else {
+			http.Error(w, "the paths are /mutate, /validate, /validate/warn and /validate/strict", http.StatusNotFound)
+		}
+	})
+}
+
+func statusRoutes(running context.Context, certificate certificate) http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("/metrics", promhttp.HandlerFor(metrics.Registry, promhttp.HandlerOpts{DisableCompression: true}))
+	routes.Handle("/healthz", healthz.CheckHandler{Checker: healthz.Ping})
+	routes.Handle("/readyz", healthz.CheckHandler{Checker: func(r *http.Request) error {
+		if running.Err() != nil {
+			return errors.New("draining")
+		}
+		return certificate.valid(r)
+	}})
+	return routes
 }

@@ -74,6 +74,6 @@ func describeType(t reflect.Type) string {
 	case reflect.Map, reflect.Struct:
 		return "a mapping"
 	default:
-		return "a whole number of at most " + strconv.Itoa(t.Bits()) + " bits"
+		return "a whole number of at most " + strconv.Itoa(t.Bits()) + " bits, without quotes"
 	}
 }

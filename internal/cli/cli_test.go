@@ -57,7 +57,6 @@ func TestCommands(t *testing.T) {
 
 		{"serve", "", 2, `"cert-dir" not set`},
 		{"serve --cert-dir . --config " + misspelt, "", 2, `did you mean "invalid-job"?`},
-		{"serve --cert-dir . --listen 9443", "", 2, "must be HOST:PORT"},
 		{"serve --cert-dir " + dir + " --listen 127.0.0.1:1 --metrics-listen 127.0.0.1:0", "", 2, "tls.crt: no such file"},
 	} {
 		if code, printed := run(t, c.stdin, strings.Fields(c.args)...); code != c.code || !strings.Contains(printed, c.want) {

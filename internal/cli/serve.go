@@ -29,6 +29,7 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Listen, "listen", ":9443", "`HOST:PORT` for admission, over HTTPS")
 	cmd.Flags().StringVar(&options.MetricsListen, "metrics-listen", ":8080", "`HOST:PORT` for health and metrics, over HTTP")
 	cmd.Flags().StringVar(&options.CertDir, "cert-dir", "", "`DIR` with tls.crt and tls.key, which are reloaded when they change")
+	cmd.Flags().StringVar(&options.ClientCA, "client-ca", "", "require client certificates that a CA in this `FILE` has signed")
 	cmd.Flags().DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to go on answering after a signal to stop")
 	cobra.CheckErr(cmd.MarkFlagRequired("cert-dir"))
 	newEngine := configFlag(cmd)
@@ -40,9 +41,9 @@ func serveCommand() *cobra.Command {
 		}
 		// The live heap is a few megabytes, so Go's default would collect every few requests.
 		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(400)
+			debug.SetGCPercent(200)
 		}
-		log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+		log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 		slog.SetDefault(log)
 		klog.SetSlogLogger(log)
 		ctrllog.SetLogger(logr.FromSlogHandler(log.Handler()))

@@ -80,11 +80,29 @@ func eachKey(mapping *yaml.Node, what string, known []string, visit func(key str
 		value := entries[key]
 		if slices.Contains(known, key) {
 			errs = append(errs, visit(key, &value))
+		} else if home := homeOf(key); home != "" {
+			errs = append(errs, fmt.Errorf("line %d: %s belongs under %s", keyLine(mapping, key), key, home))
 		} else {
 			errs = append(errs, fmt.Errorf("line %d: %w", keyLine(mapping, key), text.Unknown(what, key, known)))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// homeOf says where an id is set, for one that was put elsewhere.
+func homeOf(id string) string {
+	switch {
+	case slices.Contains(validation.IDs(), id):
+		return "checks"
+	case slices.Contains(repairIDs(defaulting.Repairs), id):
+		return "repairs"
+	case id == defaulting.DefaultTTL.ID:
+		return "defaults, as ttlSecondsAfterFinished"
+	case id == defaulting.IgnoreDisruptions.ID:
+		return "defaults, as ignoreDisruptions"
+	default:
+		return ""
+	}
 }
 
 func keyLine(mapping *yaml.Node, key string) int {

@@ -55,6 +55,8 @@ func TestConfigErrors(t *testing.T) {
 		"featureGates: {PodLevelResource: true}":          `did you mean "PodLevelResources"?`,
 		"checks: {}\n---\nrepairs: {}":                    "one YAML document",
 		"checks: {a: off}\nrepairs: {b: off}":             `line 2: unknown repair "b"`,
+		"checks: {completions: off}":                      "completions belongs under repairs",
+		"mode: strict":                                    "it must be one of checks, repairs, defaults, featureGates",
 		"checks: {":                                       "yaml: line 1",
 	} {
 		if _, err := engine.ParseConfig(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {

@@ -87,6 +87,7 @@ func (e *Engine) file(verdict *Verdict, f *validation.Finding, mode Mode) {
 	if mode == Warn && f.Doubt == "" {
 		f.Doubt = "the namespace is in warn mode"
 	}
+	usual := e.level(f, Enforce)
 	switch f.Level = e.level(f, mode); {
 	case f.Level == validation.Warn:
 		verdict.Warned = append(verdict.Warned, f)
@@ -94,6 +95,9 @@ func (e *Engine) file(verdict *Verdict, f *validation.Finding, mode Mode) {
 		f.Level, f.Message = validation.Warn, f.Message+" Not denied: "+f.Doubt+"."
 		verdict.Spared = append(verdict.Spared, f)
 	default:
+		if mode == Strict && usual == validation.Warn {
+			f.Message += " Denied because the namespace is in strict mode; the annotation " + validation.IgnoreAnnotation + ": " + f.Check + " exempts it."
+		}
 		verdict.Denied = append(verdict.Denied, f)
 	}
 }

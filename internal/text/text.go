@@ -15,6 +15,8 @@ import (
 const (
 	maxQuoted = 80
 	maxListed = 5
+	// typo is as many edits as a slip of the hand makes.
+	typo = 2
 )
 
 // Printable escapes every rune that is not plainly visible: controls, line breaks and direction marks.
@@ -84,11 +86,10 @@ func Distance(a, b string) int {
 
 // Nearest returns the known name that is most like name.
 func Nearest(name string, known []string) string {
-	const typo = 2
 	unlikeness := func(candidate string) float64 {
 		distance := float64(Distance(name, candidate))
 		// A part of a name is as good a hint as a typo, however much is missing.
-		if distance > typo && len(name) > typo && strings.Contains(strings.ToLower(candidate), strings.ToLower(name)) {
+		if distance > typo && isPart(name, candidate) {
 			return typo + 1 - 1/distance
 		}
 		return distance
@@ -96,7 +97,27 @@ func Nearest(name string, known []string) string {
 	return slices.MinFunc(known, func(a, b string) int { return cmp.Compare(unlikeness(a), unlikeness(b)) })
 }
 
-// Unknown says that name is not one of known, and suggests the nearest.
+// Suggest returns the nearest known name, if it is near enough to have been meant.
+func Suggest(name string, known []string) (string, bool) {
+	if len(known) == 0 {
+		return "", false
+	}
+	nearest := Nearest(name, known)
+	return nearest, 5*Distance(name, nearest) <= 2*max(len(name), len(nearest)) || isPart(name, nearest)
+}
+
+func isPart(name, of string) bool {
+	return len(name) > typo && strings.Contains(strings.ToLower(of), strings.ToLower(name))
+}
+
+// Unknown says that name is not one of known, and what might have been meant.
 func Unknown(what, name string, known []string) error {
-	return fmt.Errorf("unknown %s %s; did you mean %q?", what, Quote(name), Nearest(name, known))
+	switch nearest, near := Suggest(name, known); {
+	case near:
+		return fmt.Errorf("unknown %s %s; did you mean %q?", what, Quote(name), nearest)
+	case len(known) <= maxListed+1:
+		return fmt.Errorf("unknown %s %s; it must be one of %s", what, Quote(name), Printable(strings.Join(known, ", ")))
+	default:
+		return fmt.Errorf("unknown %s %s; none is like it, and the nearest is %q", what, Quote(name), nearest)
+	}
 }

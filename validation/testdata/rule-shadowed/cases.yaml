@@ -242,6 +242,42 @@ spec:
     template:
       spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
 ---
+# An earlier pattern that is part of a later one.
+# want: warn spec.failurePolicy.rules[1]
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  failurePolicy:
+    maxRestarts: 3
+    rules:
+    - {action: FailJobSet, onJobFailureMessagePatterns: [exit code 1]}
+    - {action: RestartJobSet, onJobFailureMessagePatterns: [exit code 137]}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [1, 137]}}]}
+        template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
+---
+# A space ends the earlier code.
+# want: nothing
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  failurePolicy:
+    maxRestarts: 3
+    rules:
+    - {action: FailJobSet, onJobFailureMessagePatterns: ['exit code 1 ']}
+    - {action: RestartJobSet, onJobFailureMessagePatterns: [exit code 137]}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [1, 137]}}]}
+        template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
+---
 # Specific before general.
 # want: nothing
 apiVersion: jobset.x-k8s.io/v1alpha2

@@ -1,0 +1,38 @@
+package webhook_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+
+	admissionv1 "k8s.io/api/admission/v1"
+
+	"github.com/jobgate/jobgate/internal/testkit"
+)
+
+func FuzzHandlers(f *testing.F) {
+	for _, c := range testkit.Fixtures(f, "../test/testdata/cases/*/*.yaml") {
+		f.Add(testkit.JSON(f, c.Review(nil)))
+		f.Add(testkit.JSON(f, c.Review(bytes.Replace(c.JSON, []byte("Never"), []byte("OnFailure"), 1))))
+	}
+	all := handlers(f)
+	f.Fuzz(func(t *testing.T, body []byte) {
+		for _, path := range []string{"/mutate", "/validate/strict"} {
+			got := send(all[path], http.MethodPost, "application/json", bytes.NewReader(body))
+			if got.Code == http.StatusBadRequest {
+				continue
+			}
+			var answer admissionv1.AdmissionReview
+			if err := json.Unmarshal(got.Body.Bytes(), &answer); err != nil || got.Code != http.StatusOK {
+				t.Fatalf("%s: got %d %s", path, got.Code, got.Body)
+			}
+			for _, warning := range answer.Response.Warnings {
+				if strings.HasPrefix(warning, "jobgate failed") || strings.ContainsAny(warning, "\n\t\x1b") {
+					t.Fatalf("%s: got the warning %q", path, warning)
+				}
+			}
+		}
+	})
+}
