@@ -172,3 +172,24 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestJobSetShadowsAreExact(t *testing.T) {
+	eachModel(t, 2000, func(_ int, model *failure.Model) {
+		set := model.JobSet
+		for rule := range set.Rules {
+			// With no pattern matching but the rule's own, which takes any message.
+			reached := false
+			patterns := set.Rules[rule].Patterns
+			set.Rules[rule].Patterns = nil
+			for _, job := range model.Jobs {
+				for _, reason := range failure.Reasons {
+					reached = reached || set.Decide(job.Template, failure.Ending{Reason: reason}, 0).Rule == rule
+				}
+			}
+			set.Rules[rule].Patterns = patterns
+			if _, shadowed := set.Shadow(rule); shadowed == reached {
+				t.Errorf("rule %d: shadowed is %v", rule, shadowed)
+			}
+		}
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
+	"github.com/jobgate/jobgate/failure"
 	"github.com/jobgate/jobgate/internal/testkit"
 )
 
@@ -120,4 +121,33 @@ func TestChildTTLRunsAJobAgain(t *testing.T) {
 	// This is what the TTL controller does when the time is up.
 	n.mustKubectl("", "delete", "job/train-a-0")
 	n.succeed("a")
+}
+
+// failWith fails the only pod with an exit code of its container "main".
+func (n namespace) failWith(code int32) {
+	n.Helper()
+	pods, err := n.livePods(nil, 1)
+	testkit.Must(n, err)
+	testkit.Must(n, n.report(&pods[0], failedStatus(&pods[0], failure.Pod{Exits: []failure.Exit{{Container: "main", Code: code}}})))
+}
+
+func TestAShadowedRuleDoesNotAct(t *testing.T) {
+	n := newNamespace(t, off)
+	n.mustCreate(readCase(t, "deny/rule-shadowed").JSON)
+	// Rule 1 says to ignore this.
+	n.failWith(42)
+	n.await(func() error {
+		if ending := stateOfJob(&n.awaitJobs(1)[0]).ending; !strings.HasSuffix(ending.Message, "FailJob rule at index 0") {
+			return fmt.Errorf("the Job ended with %+v", ending)
+		}
+		return nil
+	})
+}
+
+func TestARuleWithAnInvalidPatternDoesNotAct(t *testing.T) {
+	n := newNamespace(t, off)
+	n.mustCreate(readCase(t, "deny/message-pattern-glob").JSON)
+	// The JobSet's rule says to fail for good on this.
+	n.failWith(42)
+	n.awaitJobSet(func(status jobset.JobSetStatus) bool { return status.Restarts == 1 && status.TerminalState == "" })
 }

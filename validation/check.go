@@ -3,8 +3,6 @@
 package validation
 
 import (
-	"regexp"
-
 	"github.com/jobgate/jobgate/failure"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -79,11 +77,9 @@ type Shape struct {
 	message string
 }
 
-var listIndex = regexp.MustCompile(`\[\d+\]`)
-
 // Shape returns the identity and the message, without their list indexes.
 func (f *Finding) Shape() Shape {
-	return Shape{Identity{f.Check, f.Template, listIndex.ReplaceAllString(f.Field(), "")}, listIndex.ReplaceAllString(f.Message, "")}
+	return Shape{Identity{f.Check, f.Template, workload.ListIndex.ReplaceAllString(f.Field(), "")}, workload.ListIndex.ReplaceAllString(f.Message, "")}
 }
 
 // Identity returns the check, the template and the field.

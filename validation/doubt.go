@@ -24,15 +24,16 @@ type doubts struct {
 
 func (p *Pass) doubts() *doubts {
 	if p.cachedDoubts == nil {
-		p.cachedDoubts = newDoubts(p.Workload)
+		p.cachedDoubts = newDoubts(p)
 	}
 	return p.cachedDoubts
 }
 
-func newDoubts(w *workload.Workload) *doubts {
+func newDoubts(p *Pass) *doubts {
+	w := p.Workload
 	d := &doubts{unknown: map[*workload.Template]string{}}
 	for _, path := range w.UnknownFields {
-		if strings.HasPrefix(path, "spec.") {
+		if _, mistaken := p.correction(path); strings.HasPrefix(path, "spec.") && !mistaken {
 			t := w.TemplateAt(path)
 			d.unknown[t] = cmp.Or(d.unknown[t], "jobgate does not know the field "+text.Clip(path, maxPath))
 			d.firstUnknown = cmp.Or(d.firstUnknown, d.unknown[t])

@@ -31,7 +31,7 @@ var invalidJob = &Check{
 }
 
 func checkInvalidJob(p *Pass, t *workload.Template) {
-	validated := p.Validated() && !p.Offline
+	validated := p.Validated()
 	switch p.Kind {
 	case workload.Job:
 		if !validated {
@@ -92,8 +92,20 @@ func reportFault(p *Pass, path, lead string, fault apiserver.Fault, exemption st
 // reportUnknownFields stands in for kubectl's strict field validation, where no API server will apply it.
 func reportUnknownFields(p *Pass) {
 	for _, path := range p.UnknownFields {
-		p.Report(path, "kubectl refuses this field, unless the cluster is newer than jobgate and knows it. Check its spelling and indentation.").Likely = true
+		if correction, mistaken := p.correction(path); mistaken {
+			p.Report(path, "kubectl refuses this unknown field. %s", correction)
+		} else if !p.Validated() {
+			p.Report(path, "kubectl refuses this unknown field, unless the cluster is newer than jobgate and knows it.").Likely = true
+		}
 	}
+}
+
+// correction tells a slip from a newer API's field. Only what no API server has pruned can have one.
+func (p *Pass) correction(path string) (string, bool) {
+	if !p.Offline || p.Validated() {
+		return "", false
+	}
+	return p.Kind.Correction(path)
 }
 
 // Undecodable returns the finding for a value of the wrong type, which keeps all other checks from running.

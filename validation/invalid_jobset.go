@@ -11,10 +11,10 @@ var invalidJobSet = &Check{
 	Level:   Deny,
 	Summary: "The JobSet CRD or JobSet's own webhook would refuse it.",
 	Doc: "`jobgate check` runs the CRD's schema and JobSet's own webhook code, since no cluster is there to do so. " +
-		"Features behind JobSet's gates pass unless the config turns the gate off. A field that jobgate does " +
-		"not know is only a warning: the cluster may be newer.",
+		"Features behind JobSet's gates pass unless the config turns the gate off. A misspelt or " +
+		"misplaced field is denied. One that is like no other is a warning, since the cluster may be newer.",
 	Workload: func(p *Pass) {
-		if !p.Offline || p.Kind != workload.JobSet {
+		if !p.Offline || p.Kind != workload.JobSet || p.Validated() {
 			return
 		}
 		reportUnknownFields(p)

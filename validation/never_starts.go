@@ -42,6 +42,8 @@ func checkSelfDependency(p *Pass, t *workload.Template) {
 	}
 }
 
+// checkAwaitedStages needs a kubelet to show its harm: getPhase in pkg/kubelet/kubelet_pods.go keeps a
+// pod Running while ContainerShouldRestart holds for a stopped container.
 func checkAwaitedStages(p *Pass, _ *failure.JobSet) {
 	stalls := map[*workload.Template]stall{}
 	for _, job := range p.Model.Jobs {

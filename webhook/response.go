@@ -37,7 +37,7 @@ func patchResponse(repairs engine.Repairs) *admissionv1.AdmissionResponse {
 func verdictResponse(verdict engine.Verdict, req *request) *admissionv1.AdmissionResponse {
 	response := &admissionv1.AdmissionResponse{
 		Allowed:  len(verdict.Denied) == 0,
-		Warnings: warnings(verdict.Notes, slices.Concat(verdict.Spared, verdict.Warned), findingWarningRunes),
+		Warnings: warnings(slices.Concat(verdict.Gaps, verdict.Notes), slices.Concat(verdict.Spared, verdict.Warned), findingWarningRunes),
 	}
 	if !response.Allowed {
 		response.Result = denial(verdict.Denied, req)

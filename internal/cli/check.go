@@ -1,17 +1,21 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
+	"maps"
 	"os"
-	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/jobgate/jobgate/internal/report"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -19,18 +23,25 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
 		Short: "Check manifests without a cluster",
-		Long: "Checks each Job, CronJob and JobSet in the files, and in the .yaml, .yml and .json files below\n" +
-			"the directories. A PATH of - is standard input.\n\n" +
-			"Exits with 0 if all pass, 1 for denials or pending repairs, and 2 if something could not be read.",
+		Long: "Checks each Job, CronJob and JobSet in the files, and in the .yaml, .yml and\n" +
+			".json files below the directories. A PATH of - is standard input.\n\n" +
+			"Exits with 0 if all pass, 1 for denials or pending repairs, and 2 if something\ncould not be read.",
 		Args: arguments(cobra.MinimumNArgs(1)),
 	}
-	output := cmd.Flags().StringP("output", "o", "text", "`FORMAT`: text or json")
+	formats := slices.Sorted(maps.Keys(report.Formats))
+	output := cmd.Flags().StringP("output", "o", "text", "`FORMAT`: text, json, sarif or github")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
+	fix := cmd.Flags().Bool("fix", false, "write the repairs into the files")
+	strict := cmd.Flags().Bool("strict", false, "fail on warnings, and on finding no workload")
 	newEngine := configFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		write, known := reportFormats[*output]
+		newWriter, known := report.Formats[*output]
 		if !known {
-			return fmt.Errorf("--output must be text or json, not %s", text.Quote(*output))
+			return text.Unknown("output format", *output, formats)
+		}
+		if *fix && slices.Contains(paths, stdinPath) {
+			return errors.New("--fix writes into files, and cannot take standard input")
 		}
 		judge, err := newEngine()
 		if err != nil {
@@ -38,48 +49,50 @@ func checkCommand() *cobra.Command {
 		}
 		// JobSet's webhook code logs through controller-runtime.
 		ctrllog.SetLogger(logr.Discard())
+		relaxGC(checkGCPercent)
 
-		// One bad file does not hide the findings in the others.
+		out := bufio.NewWriter(cmd.OutOrStdout())
+		writer := newWriter(out, terminalOptions(cmd.OutOrStdout()))
 		files, errs := listFiles(paths)
-		result := report{Findings: []row{}}
-		for _, file := range files {
-			objects, err := readManifest(cmd, file)
-			errs = append(errs, err)
-			for _, object := range objects {
-				repairs, verdict := judge.Check(object.Kind, object.JSON)
-				result.add(file, object, repairs, verdict)
-			}
+		run := &checkRun{engine: judge, stdin: cmd.InOrStdin(), fix: *fix}
+		summary := run.check(files, writer)
+		writer.End(summary)
+		if summary.Workloads == 0 && (*output == "json" || *output == "sarif") {
+			cmd.PrintErrln("jobgate:", summary)
 		}
-		if err := errors.Join(append(errs, write(cmd.OutOrStdout(), &result))...); err != nil {
+
+		switch err := errors.Join(append(errs, out.Flush())...); {
+		case err != nil:
 			return err
-		}
-		if result.count(levelDeny)+result.count(levelRepair) > 0 {
+		case summary.Errors > 0:
+			return fmt.Errorf("not everything could be checked; the first error is in %s", text.Printable(run.firstUnreadable))
+		case summary.Denials+summary.Repairs > 0, *strict && (summary.Warnings > 0 || summary.Workloads == 0):
 			return errFindings
+		default:
+			return nil
 		}
-		return nil
 	}
 	return cmd
 }
 
-// listFiles replaces each directory with the manifests below it.
-func listFiles(paths []string) (files []string, errs []error) {
-	for _, root := range paths {
-		if info, err := os.Stat(root); root == stdinPath || err != nil || !info.IsDir() {
-			files = append(files, root)
-			continue
-		}
-		// The walk goes on past errors, and so returns none.
-		_ = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				errs = append(errs, fmt.Errorf("%s: %w", root, err))
-			case entry.IsDir() && path != "." && entry.Name()[0] == '.':
-				return fs.SkipDir
-			case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path)):
-				files = append(files, filepath.Join(root, path))
-			}
-			return nil
-		})
+func terminalOptions(out io.Writer) report.Options {
+	options := report.Options{Version: currentVersion()}
+	if file, isFile := out.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+		options.Width, _, _ = term.GetSize(int(file.Fd()))
+		options.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
-	return files, errs
+	return options
+}
+
+// The live heap is a few megabytes, so Go's default would collect every few objects. The server
+// gives up some of that gain to stay small.
+const (
+	checkGCPercent = 800
+	serveGCPercent = 200
+)
+
+func relaxGC(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }

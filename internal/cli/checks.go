@@ -18,6 +18,7 @@ import (
 	"github.com/jobgate/jobgate/defaulting"
 	"github.com/jobgate/jobgate/internal/engine"
 	"github.com/jobgate/jobgate/internal/manifest"
+	"github.com/jobgate/jobgate/internal/report"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/validation"
 )
@@ -29,9 +30,10 @@ var allRepairs = slices.Concat(defaulting.Repairs, defaulting.Defaults)
 
 func checksCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "checks [ID]",
-		Short: "List the checks and repairs, or show one with an example",
-		Args:  arguments(cobra.MaximumNArgs(1)),
+		Use:       "checks [ID]",
+		Short:     "List the checks and repairs, or show one with an example",
+		ValidArgs: validation.IDs(),
+		Args:      arguments(cobra.MaximumNArgs(1)),
 	}
 	markdown := cmd.Flags().Bool("markdown", false, "print the whole reference as Markdown")
 
@@ -60,7 +62,7 @@ func listChecks(out io.Writer) error {
 		fmt.Fprintf(&rows, "%s\t%s\t%s\n", check.ID, check.Level, check.Summary)
 	}
 	for _, repair := range allRepairs {
-		fmt.Fprintf(&rows, "%s\t%s\t%s.\n", repair.ID, levelRepair, plain(repair.When))
+		fmt.Fprintf(&rows, "%s\t%s\t%s.\n", repair.ID, report.Repair, plain(repair.When))
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if _, err := io.WriteString(table, rows.String()); err != nil {

@@ -34,14 +34,19 @@ func TestCommands(t *testing.T) {
 		code        int
 		want        string
 	}{
-		{"check " + cases + "clean", "", 0, "7 workloads: 0 to deny, 0 to repair, 0 to warn of\n"},
-		{"check " + cases + "warn", "", 0, "13 workloads: 0 to deny, 0 to repair, 13 to warn of\n"},
-		{"check " + cases + "repair", "", 1, "5 workloads: 0 to deny, 7 to repair, 0 to warn of\n"},
-		{"check " + cases + "deny", "", 1, "14 workloads: 14 to deny"},
-		{"check ../../examples/denied.yaml --config " + lenient, "", 0, "JobSet/train: warn: spec.replicatedJobs[0]"},
-		{"check -", two, 1, `-: Job/b\x1b: deny: metadata.name: [invalid-job]`},
-		{"check missing.yaml ../../examples/denied.yaml", "", 2, "1 to deny, 0 to repair, 0 to warn of\njobgate: open missing.yaml: no such file"},
-		{"check - --output xml", "", 2, "--output must be text or json"},
+		{"check " + cases + "clean", "", 0, "Checked 7 workloads: 1 warning.\n"},
+		{"check " + cases + "warn", "", 0, "Checked 13 workloads: 13 warnings.\n"},
+		{"check --strict " + cases + "warn", "", 1, "13 warnings"},
+		{"check " + cases + "repair", "", 1, "Checked 5 workloads: 7 pending repairs.\n"},
+		{"check " + cases + "deny", "", 1, "Checked 14 workloads: 14 denials"},
+		{"check ../../examples/denied.yaml --config " + lenient, "", 0, "denied.yaml:14:27: warn [invalid-job] in JobSet/train"},
+		{"check -", two, 1, `-:7:12: deny [invalid-job] in Job/b\x1b`},
+		{"check -", "kind: Pod\napiVersion: v1\n---\n- a list", 0, "Found no Job, CronJob or JobSet, and skipped 2 other objects.\n"},
+		{"check - --strict", "", 1, "Found no Job, CronJob or JobSet.\n"},
+		{"check - -o json", "", 0, "jobgate: Found no Job"},
+		{"check missing.yaml ../../examples/denied.yaml", "", 2, "Checked 1 workload: 1 read error, 1 denial."},
+		{"check - --fix", "", 2, "cannot take standard input"},
+		{"check - --output xml", "", 2, "it must be one of github, json, sarif, text"},
 		{"check - --config " + misspelt, "", 2, `did you mean "invalid-job"?`},
 		{"check", "", 2, "usage: jobgate check PATH..."},
 
@@ -50,6 +55,10 @@ func TestCommands(t *testing.T) {
 		{"review -", "kind: Pod\napiVersion: v1", 2, "has no Job, CronJob or JobSet"},
 		{"review ../../examples/denied.yaml --old " + cases + "clean/two-containers.yaml", "", 2, "--old is a Job"},
 
+		{"review - --name c", two, 2, `has no "c", only Job/a and`},
+
+		{"--version", "", 0, "jobgate version"},
+		{"completion bash", "", 0, "bash completion"},
 		{"checks", "", 0, "rule-shadowed "},
 		{"checks rule-shadowed", "", 0, "[rule-shadowed] never acts"},
 		{"checks reapply", "", 0, "gives the stored value"},
@@ -62,18 +71,6 @@ func TestCommands(t *testing.T) {
 		if code, printed := run(t, c.stdin, strings.Fields(c.args)...); code != c.code || !strings.Contains(printed, c.want) {
 			t.Errorf("jobgate %s: want exit %d with %q, got %d:\n%s", c.args, c.code, c.want, code, printed)
 		}
-	}
-}
-
-func TestCheckAsJSON(t *testing.T) {
-	_, printed := run(t, "", "check", "--output", "json", "../../examples")
-	var report struct {
-		Workloads int
-		Findings  []struct{ File, Object, Level, ID, Path, Message string }
-	}
-	testkit.Must(t, json.Unmarshal([]byte(printed), &report))
-	if f := report.Findings; report.Workloads != 2 || len(f) != 2 || f[0].Level != "deny" || f[0].ID != "invalid-job" || f[1].Level != "repair" || !strings.HasSuffix(f[1].Path, ".onPodConditions") {
-		t.Errorf("got %s", printed)
 	}
 }
 

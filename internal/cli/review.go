@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,12 +46,16 @@ func readOne(cmd *cobra.Command, path, name string) (manifest.Object, error) {
 	if err != nil {
 		return manifest.Object{}, err
 	}
-	chosen := slices.DeleteFunc(slices.Clone(all), func(o manifest.Object) bool { return name != "" && name != o.Name && name != o.String() })
+	chosen := slices.DeleteFunc(slices.Clone(all), func(o manifest.Object) bool {
+		return name != "" && name != o.Name && !strings.EqualFold(name, o.String())
+	})
 	switch {
 	case len(chosen) == 1:
 		return chosen[0], nil
 	case len(all) == 0:
 		return manifest.Object{}, fmt.Errorf("%s has no Job, CronJob or JobSet", path)
+	case len(chosen) == 0:
+		return manifest.Object{}, fmt.Errorf("%s has no %s, only %s", path, text.Quote(name), text.List("%s", all))
 	default:
 		return manifest.Object{}, fmt.Errorf("%s has %s; a review is of one, so choose it with --name", path, text.List("%s", all))
 	}

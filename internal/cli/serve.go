@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -39,10 +38,7 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// The live heap is a few megabytes, so Go's default would collect every few requests.
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(200)
-		}
+		relaxGC(serveGCPercent)
 		log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 		slog.SetDefault(log)
 		klog.SetSlogLogger(log)

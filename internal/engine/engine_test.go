@@ -21,7 +21,7 @@ func summary(verdict engine.Verdict) string {
 		}
 	}
 	slices.Sort(words)
-	return strings.Join(append(words, verdict.Notes...), ", ")
+	return strings.Join(slices.Concat(words, verdict.Gaps, verdict.Notes), ", ")
 }
 
 func TestVerdicts(t *testing.T) {

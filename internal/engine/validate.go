@@ -16,10 +16,8 @@ type Verdict struct {
 	Spared   []*validation.Finding
 	Warned   []*validation.Finding
 	Exempted []*validation.Finding
-	// Notes are about jobgate's own reading of the object.
-	Notes []string
-	// Incomplete is true if a limit kept some checks from running. A note says which.
-	Incomplete bool
+	// Gaps say what a limit kept jobgate from checking, and Notes what is wrong with the exemptions.
+	Gaps, Notes []string
 }
 
 // Validate judges an object as it is, without assuming that it was repaired.
@@ -42,7 +40,7 @@ func (e *Engine) Validate(request Request) Verdict {
 
 	findings, gaps := e.run(w, request)
 	exempt := exemptions(w.Meta.Annotations[validation.IgnoreAnnotation])
-	verdict.Notes, verdict.Incomplete = append(gaps, unknownIDs(exempt)...), len(gaps) > 0
+	verdict.Gaps, verdict.Notes = gaps, unknownIDs(exempt)
 
 	// Only a denial needs the stored object.
 	deniable := func(f *validation.Finding) bool {
@@ -106,9 +104,8 @@ func (e *Engine) file(verdict *Verdict, f *validation.Finding, mode Mode) {
 // types are newer than ours. Any other object that cannot be read is admitted with a note.
 func (e *Engine) undecodable(request Request, err error) (verdict Verdict) {
 	fieldErr, ok := errors.AsType[*workload.FieldError](err)
-	if !ok || fieldErr.Validated && !request.Offline {
-		verdict.Incomplete = true
-		verdict.Notes = []string{"jobgate did not check this object: " + text.Printable(text.Clip(err.Error(), 400))}
+	if !ok || fieldErr.Validated {
+		verdict.Gaps = []string{"jobgate did not check this object: " + text.Printable(text.Clip(err.Error(), 400))}
 		return verdict
 	}
 	if f := validation.Undecodable(request.Kind, fieldErr); e.config.Checks[f.Check] != validation.Off {

@@ -1,87 +1,131 @@
-// Package manifest reads Jobs, CronJobs and JobSets from YAML or JSON, as kubectl does.
+// Package manifest reads Jobs, CronJobs and JobSets from YAML or JSON as kubectl does, finds the
+// line that a field is on, and writes repairs into the text.
 package manifest
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/yaml"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
 
-// Object is one workload in a file.
+// Object is one Kubernetes object in a file.
 type Object struct {
+	// Kind is empty for the kinds that jobgate does not read.
 	Kind workload.Kind
 	// Name is empty for an object with a generateName, and so is Namespace if the manifest has none.
 	Name, Namespace string
 	JSON            []byte
-}
 
-// sniffBytes is how far the decoder looks to tell JSON from YAML.
-const sniffBytes = 4096
-
-// Read returns the workloads in a stream of documents, looking inside lists. It passes over other kinds.
-func Read(r io.Reader) ([]Object, error) {
-	objects, err := ReadWithPods(r)
-	return slices.DeleteFunc(objects, func(o Object) bool { return o.Kind == Pod }), err
+	generateName string
+	// within is the object's path in its document, with a final dot. Only an item of a list has one.
+	within string
 }
 
 // Pod is the one kind that is read besides the workloads, for explaining how they ended.
 const Pod workload.Kind = "Pod"
 
-// ReadWithPods is Read, and keeps Pods too.
-func ReadWithPods(r io.Reader) ([]Object, error) {
-	decoder := yaml.NewYAMLOrJSONDecoder(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), sniffBytes)
-	var objects []Object
-	for number := 1; ; number++ {
-		var document json.RawMessage
-		err := decoder.Decode(&document)
-		if errors.Is(err, io.EOF) {
-			return objects, nil
-		}
-		if err == nil {
-			objects, err = collect(objects, document)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("document %d: %w", number, err)
-		}
-	}
+// IsWorkload reports whether the object is a Job, CronJob or JobSet.
+func (o Object) IsWorkload() bool {
+	return o.Kind != "" && o.Kind != Pod
 }
 
-func collect(objects []Object, document []byte) ([]Object, error) {
-	if len(document) == 0 || bytes.Equal(document, []byte("null")) {
+// String names the object as KIND/NAME.
+func (o Object) String() string {
+	return string(o.Kind) + "/" + text.Printable(text.Clip(cmp.Or(o.Name, o.generateName, "(unnamed)"), 253))
+}
+
+// Read returns the workloads in a stream of documents, looking inside lists.
+func Read(r io.Reader) ([]Object, error) {
+	objects, err := ReadWithPods(r)
+	return slices.DeleteFunc(objects, func(o Object) bool { return !o.IsWorkload() }), err
+}
+
+// ReadWithPods is Read, and keeps Pods too.
+func ReadWithPods(r io.Reader) ([]Object, error) {
+	var all []Object
+	for document, err := range Split(r) {
+		if err != nil {
+			return nil, err
+		}
+		objects, err := document.Objects()
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(objects, func(o Object) bool { return o.Kind == "" })...)
+	}
+	return all, nil
+}
+
+// Objects returns the document's object, or the items of a list. Its error is an *Error.
+func (d *Document) Objects() ([]Object, error) {
+	converted, err := d.toJSON()
+	if err != nil {
+		return nil, err
+	}
+	return d.collect(nil, converted, "")
+}
+
+// maxListDepth is more than lists of lists ever have. Each level reads the levels below it again.
+const maxListDepth = 4
+
+func (d *Document) collect(objects []Object, raw jsontext.Value, within string) ([]Object, error) {
+	switch raw.Kind() {
+	case 'n':
 		return objects, nil
+	// A folder of manifests has other files too, and some are lists.
+	case '[':
+		return append(objects, Object{}), nil
 	}
 	var header struct {
 		metav1.TypeMeta
 		// A name of the wrong type is for validation to report.
-		Metadata any `json:"metadata"`
+		Metadata any              `json:"metadata"`
+		Items    jsontext.Value   `json:"items"`
+		Spec     workload.Skipped `json:"spec"`
 	}
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(document, &header); err != nil {
-		return nil, errors.New("it is not a Kubernetes object: a mapping with an apiVersion and a kind")
+	fail := func(field string, err error) ([]Object, error) {
+		return nil, &Error{d.Locate(within + field).Line, err}
 	}
+	if json.Unmarshal(raw, &header, workload.JSONOptions) != nil {
+		return fail("", errors.New("this is not a Kubernetes object: a mapping with an apiVersion and a kind"))
+	}
+
 	if kind, judged := workload.KindOf(header.GroupVersionKind()); judged || kind == Pod && header.APIVersion == "v1" {
 		metadata, _ := header.Metadata.(map[string]any)
-		name, _ := metadata["name"].(string)
-		namespace, _ := metadata["namespace"].(string)
-		return append(objects, Object{kind, name, namespace, document}), nil
+		object := Object{Kind: kind, JSON: raw, within: within}
+		object.Name, _ = metadata["name"].(string)
+		object.Namespace, _ = metadata["namespace"].(string)
+		object.generateName, _ = metadata["generateName"].(string)
+		return append(objects, object), nil
 	}
-	if strings.HasSuffix(header.Kind, "List") {
-		return collectItems(objects, document)
+	if !strings.HasSuffix(header.Kind, "List") || header.Items == nil {
+		if err := nearMiss(header.TypeMeta); err != nil {
+			return fail("kind", err)
+		}
+		return append(objects, Object{}), nil
 	}
-	return objects, nearMiss(header.TypeMeta)
+
+	var items []jsontext.Value
+	if json.Unmarshal(header.Items, &items, workload.JSONOptions) != nil || strings.Count(within, ".") >= maxListDepth {
+		return fail("items", fmt.Errorf("items must be a list, within at most %d others", maxListDepth))
+	}
+	for i, item := range items {
+		var err error
+		if objects, err = d.collect(objects, item, fmt.Sprintf("%sitems[%d].", within, i)); err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
 }
 
 // nearMiss refuses a type that was meant to be a workload, which would otherwise pass unchecked.
@@ -97,25 +141,4 @@ func nearMiss(written metav1.TypeMeta) error {
 	}
 	return fmt.Errorf("there is no kind %s in apiVersion %s; did you mean %s in %s?",
 		text.Quote(written.Kind), text.Quote(written.APIVersion), meant, meant.GroupVersionKind().GroupVersion())
-}
-
-func collectItems(objects []Object, document []byte) ([]Object, error) {
-	var list struct {
-		Items []json.RawMessage `json:"items"`
-	}
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(document, &list); err != nil {
-		return nil, errors.New("items must be a list")
-	}
-	for i, item := range list.Items {
-		var err error
-		if objects, err = collect(objects, item); err != nil {
-			return nil, fmt.Errorf("items[%d]: %w", i, err)
-		}
-	}
-	return objects, nil
-}
-
-// String names the object as KIND/NAME.
-func (o Object) String() string {
-	return string(o.Kind) + "/" + text.Printable(cmp.Or(o.Name, "(unnamed)"))
 }

@@ -35,16 +35,18 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for source, want := range map[string]string{
-		asYAML + "---\na: [": "document 2: ",
-		"just words":         "not a Kubernetes object",
+		asYAML + "---\na: [":             "line 6: not valid YAML",
+		"a: b\nname: {{ .Values.name }}": "line 2: not valid YAML: a key is not a string; if this is a template",
+		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 20) + "]": "aliases expand to more than the limit of 16 MiB",
+		"just words": "not a Kubernetes object",
 		"apiVersion: batch/v1beta1\nkind: CronJob":            "did you mean CronJob in batch/v1?",
 		"apiVersion: batch/v1\nkind: Cronjob":                 "did you mean CronJob in batch/v1?",
 		"apiVersion: jobset.k8s.io/v1\nkind: JobSet":          "did you mean JobSet in jobset.x-k8s.io/v1alpha2?",
 		"apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSets": "did you mean JobSet in",
-		"kind: List\nitems: [{kind: Job}]":                    `items[0]: there is no kind "Job" in apiVersion ""`,
+		"kind: List\nitems: [{kind: Job}]":                    `line 2: there is no kind "Job" in apiVersion ""`,
 	} {
 		if _, err := manifest.Read(strings.NewReader(source)); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%q: got %v, want %s", source, err, want)
+			t.Errorf("%.80q: got %v, want %s", source, err, want)
 		}
 	}
 }

@@ -18,16 +18,19 @@ type Size struct {
 
 // Sizes returns valid JobSets from the smallest to far beyond ordinary use.
 func Sizes(t testing.TB) []Size {
-	sizes := []Size{{"minimal", JobSet(t, "", Workers(Pod)).JSON}}
-	for _, templates := range []int{2, 20, 200} {
+	sizes := []Size{{"small", JobSet(t, "", Workers("parallelism: 2, completions: 2, backoffLimit: 0, "+Pod)).JSON}}
+	for _, size := range []struct {
+		name      string
+		templates int
+	}{{"typical", 2}, {"large", 20}, {"10x-large", 200}} {
 		var entries []any
-		for i := range templates {
+		for i := range size.templates {
 			number := strconv.Itoa(i)
 			entries = append(entries, Node{"name": "stage-" + number, "replicas": 4, "template": decode(strings.ReplaceAll(trainer, "NUMBER", number))})
 		}
 		js := decode(`{apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, metadata: {name: train},
 			spec: {failurePolicy: {maxRestarts: 3, rules: [{action: FailJobSet, onJobFailureReasons: [PodFailurePolicy]}]}}}`)
-		sizes = append(sizes, Size{strconv.Itoa(templates) + "-templates", JSON(t, Merge(js, Node{"spec": Node{"replicatedJobs": entries}}))})
+		sizes = append(sizes, Size{size.name, JSON(t, Merge(js, Node{"spec": Node{"replicatedJobs": entries}}))})
 	}
 	return sizes
 }

@@ -31,6 +31,24 @@ spec:
         - {name: NCCL_SOCKET_IFNAME, value: eth0}
         - {name: OMP_NUM_THREADS, value: "12"}
         - {name: CHECKPOINT_DIR, value: /data/checkpoints/NUMBER}
+        - {name: NCCL_IB_DISABLE, value: "0"}
+        - {name: NCCL_BUFFSIZE, value: "8388608"}
+        - {name: NCCL_ALGO, value: "Ring,Tree"}
+        - {name: NCCL_CROSS_NIC, value: "0"}
+        - {name: NCCL_MIN_NCHANNELS, value: "4"}
+        - {name: CUDA_DEVICE_MAX_CONNECTIONS, value: "1"}
+        - {name: TORCH_NCCL_ASYNC_ERROR_HANDLING, value: "1"}
+        - {name: PYTHONUNBUFFERED, value: "1"}
+        - {name: MASTER_ADDR, value: "train-stage-NUMBER-0-0.train"}
+        - {name: MASTER_PORT, value: "29500"}
+        - {name: LOG_LEVEL, value: "info"}
+        - {name: DATASET, value: "/data/corpus/v3"}
+        - {name: GLOBAL_BATCH_SIZE, value: "2048"}
+        - {name: LEARNING_RATE, value: "3e-4"}
+        - {name: WARMUP_STEPS, value: "2000"}
+        - {name: SAVE_EVERY, value: "500"}
+        - {name: SEED, value: "NUMBER"}
+        - {name: LD_LIBRARY_PATH, value: "/usr/local/nvidia/lib64"}
         - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
         - {name: NODE_RANK, valueFrom: {fieldRef: {fieldPath: "metadata.annotations['batch.kubernetes.io/job-completion-index']"}}}
         - {name: TOKEN, valueFrom: {secretKeyRef: {name: tracking, key: token}}}

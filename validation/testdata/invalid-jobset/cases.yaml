@@ -81,8 +81,8 @@ spec:
     template:
       spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
 ---
-# An unknown field may be a typo, or new.
-# want: warn spec.replicatedJobs[0].template.spec.backofLimit
+# A misspelt field.
+# want: deny spec.replicatedJobs[0].template.spec.backofLimit
 apiVersion: jobset.x-k8s.io/v1alpha2
 kind: JobSet
 metadata: {name: train}
@@ -92,4 +92,30 @@ spec:
     template:
       spec:
         backofLimit: 1
+        template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
+---
+# A misplaced field.
+# want: deny spec.replicatedJobs[0].template.spec.template.spec.backoffLimit
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        template:
+          spec: {restartPolicy: Never, backoffLimit: 1, containers: [{name: main, image: 'trainer:1'}]}
+---
+# A field like no other may be new.
+# want: warn spec.replicatedJobs[0].template.spec.checkpointing
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        checkpointing: true
         template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}

@@ -1,0 +1,8 @@
+- id: jobgate
+  name: jobgate check
+  description: Checks Kubernetes Jobs, CronJobs and JobSets. Add --fix to args to have repairs written.
+  entry: jobgate check
+  language: golang
+  language_version: 1.27.3
+  types_or: [yaml, json]
+  require_serial: true

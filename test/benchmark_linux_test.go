@@ -1,0 +1,212 @@
+package test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"text/tabwriter"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/jobgate/jobgate/internal/testkit"
+)
+
+const (
+	connections = 8
+	// Each figure is the median of its rounds, which alternate with those of what it is compared to.
+	rounds, roundTime = 3, 700 * time.Millisecond
+	// serial is in each review's name and in each of its templates, and is replaced for each request.
+	serial = "s0000000"
+)
+
+// call is one kind of request to one server.
+type call struct {
+	to   *server
+	path string
+	body []byte
+}
+
+var serials atomic.Int64
+
+func (c call) send(b *testing.B) {
+	body := bytes.ReplaceAll(c.body, []byte(serial), fmt.Appendf(nil, "s%07d", serials.Add(1)))
+	if err := post(cluster.https, c.to.url+c.path, body); err != nil {
+		b.Error(err)
+	}
+}
+
+// cpu returns each call's cost to its server, in microseconds, from /proc.
+func cpu(b *testing.B, calls ...call) []float64 {
+	seconds := func(s *server) float64 {
+		stat, err := s.proc(b).Stat()
+		testkit.Must(b, err)
+		return stat.CPUTime()
+	}
+	samples := make([][]float64, len(calls))
+	for range rounds {
+		for i, c := range calls {
+			before, sent, end := seconds(c.to), serials.Load(), time.Now().Add(roundTime)
+			var clients sync.WaitGroup
+			for range connections {
+				clients.Go(func() {
+					for time.Now().Before(end) && !b.Failed() {
+						c.send(b)
+					}
+				})
+			}
+			clients.Wait()
+			samples[i] = append(samples[i], (seconds(c.to)-before)*1e6/float64(serials.Load()-sent))
+		}
+	}
+	medians := make([]float64, len(calls))
+	for i := range samples {
+		medians[i] = quantile(samples[i], 0.5)
+	}
+	return medians
+}
+
+func quantile(samples []float64, q float64) float64 {
+	slices.Sort(samples)
+	return samples[int(q*float64(len(samples)-1))]
+}
+
+// admission is one object's reviews as an API server writes them: as the first webhook sees it, and as the last does.
+type admission struct {
+	testing.TB
+	manifest, stored []byte
+	first, last      []byte
+}
+
+func newAdmission(n namespace, manifest []byte) admission {
+	manifest = bytes.ReplaceAll(bytes.Replace(manifest, []byte(`"name":"train"`), []byte(`"name":"`+serial+`"`), 1), []byte("/checkpoints/"), []byte("/"+serial+"/"))
+	created := n.create(manifest, client.DryRunAll)
+	if created.err != nil || len(created.warnings) > 0 {
+		n.Fatal(created.err, created.warnings)
+	}
+	a := admission{TB: n, manifest: manifest, stored: testkit.JSON(n, created.object)}
+	metadata := testkit.JSON(n, []testkit.Node{{"op": "add", "path": "/metadata/managedFields", "value": created.object.GetManagedFields()}})
+	a.first, a.last = a.review(testkit.Apply(n, manifest, metadata), nil), a.review(a.stored, nil)
+	return a
+}
+
+func (a admission) review(object, stored []byte) []byte {
+	review := testkit.Parse(a, string(object)).Review(stored)
+	r := review.Request
+	r.RequestKind, r.RequestResource, r.DryRun = &r.Kind, &r.Resource, new(false)
+	r.UserInfo = authenticationv1.UserInfo{Username: "author", Groups: []string{"research", "system:authenticated"}}
+	r.Options.Raw = []byte(`{"kind":"CreateOptions","apiVersion":"meta.k8s.io/v1","fieldManager":"kubectl-create","fieldValidation":"Strict"}`)
+	return testkit.JSON(a, review)
+}
+
+func (a admission) with(from, to string) []byte {
+	if !bytes.Contains(a.stored, []byte(from)) {
+		a.Fatalf("the object lacks %s", from)
+	}
+	return bytes.ReplaceAll(a.stored, []byte(from), []byte(to))
+}
+
+func table(title, header string) *tabwriter.Writer {
+	fmt.Printf("\n%s\n", title)
+	rows := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(rows, strings.ReplaceAll(header, ", ", "\t")+"\t")
+	return rows
+}
+
+// These benchmarks set their own durations and print tables, so they run with -benchtime 1x.
+
+func BenchmarkAgainstJobSet(b *testing.B) {
+	n := newNamespace(b, enforce)
+	rows := table("Server CPU per review, in µs. An admission is JobSet's two calls, or our three.",
+		"size, kB, JobSet mutate, validate, jobgate mutate, again, validate, admission, validate alone, reading only")
+	for _, size := range testkit.Sizes(b) {
+		a := newAdmission(n, size.Manifest)
+		// Another kind is read and admitted, which is the least that any server must do.
+		other := bytes.Replace(a.last, []byte(`"kind":"JobSet"`), []byte(`"kind":"Other"`), 1)
+		c := cpu(b, call{cluster.jobSet, "/mutate-jobset-x-k8s-io-v1alpha2-jobset", a.first}, call{cluster.jobSet, "/validate-jobset-x-k8s-io-v1alpha2-jobset", a.last},
+			call{cluster.jobgate, "/mutate", a.first}, call{cluster.jobgate, "/mutate", a.last}, call{cluster.jobgate, "/validate", a.last}, call{cluster.jobgate, "/validate", other})
+		fmt.Fprintf(rows, "%s\t%d\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1fx\t%.1fx\t%.0f\t\n",
+			size.Name, len(a.last)/1000, c[0], c[1], c[2], c[3], c[4], (c[0]+c[1])/(c[2]+c[3]+c[4]), c[1]/c[4], c[5])
+	}
+	testkit.Must(b, rows.Flush())
+}
+
+func BenchmarkOtherReviews(b *testing.B) {
+	n := newNamespace(b, enforce)
+	rows := table("Server CPU as a multiple of a clean JobSet's creation, at the same path. A Job or CronJob has one template, and is scaled by bytes.",
+		"size, denial, warning, update, unchanged spec, Job, CronJob, patch")
+	for _, size := range testkit.Sizes(b)[:3] {
+		a := newAdmission(n, size.Manifest)
+		var js unstructured.Unstructured
+		testkit.Must(b, js.UnmarshalJSON(a.manifest))
+		template := js.Object["spec"].(testkit.Node)["replicatedJobs"].([]any)[0].(testkit.Node)["template"].(testkit.Node)
+		batch := func(kind string, spec any) []byte {
+			return newAdmission(n, testkit.JSON(b, testkit.Node{"apiVersion": "batch/v1", "kind": kind, "metadata": testkit.Node{"name": "train"}, "spec": spec})).last
+		}
+		template["spec"].(testkit.Node)["completionMode"] = "Indexed"
+		job, cronJob := batch("Job", template["spec"]), batch("CronJob", testkit.Node{"schedule": "0 3 * * *", "jobTemplate": template})
+
+		validate := func(body []byte) call { return call{cluster.jobgate, "/validate", body} }
+		c := cpu(b, validate(a.last),
+			validate(a.review(a.with(`"backoffLimit":0`, `"backoffLimit":-1`), nil)),
+			validate(a.review(a.with(`"backoffLimit":0`, `"backoffLimit":0,"suspend":true`), nil)),
+			validate(a.review(a.with(`"replicatedJobs":[`, `"suspend":true,"replicatedJobs":[`), a.stored)),
+			validate(a.review(a.with(`"generation":1`, `"generation":1,"labels":{"a":"b"}`), a.stored)),
+			validate(job), validate(cronJob),
+			call{cluster.jobgate, "/mutate", a.last}, call{cluster.jobgate, "/mutate", a.review(a.with(`"completions":`, `"completionz":`), nil)})
+		scaled := func(cost float64, body []byte) float64 {
+			return cost / c[0] * max(float64(len(a.last))/float64(len(body)), 1)
+		}
+		fmt.Fprintf(rows, "%s\t%.2f\t%.2f\t%.2f\t%.2f\t%.2f\t%.2f\t%.2f\t\n", size.Name, c[1]/c[0], c[2]/c[0], c[3]/c[0], c[4]/c[0], scaled(c[5], job), scaled(c[6], cronJob), c[8]/c[7])
+	}
+	testkit.Must(b, rows.Flush())
+}
+
+func BenchmarkSteadyLoad(b *testing.B) {
+	const perSecond, seconds = 1000, 10
+	a := newAdmission(newNamespace(b, enforce), testkit.Sizes(b)[1].Manifest)
+	s, err := cluster.startJobgate(os.DevNull)
+	testkit.Must(b, err)
+	calls := []call{{s, "/mutate", a.first}, {s, "/mutate", a.last}, {s, "/validate", a.last}}
+
+	// Latency counts from when a review was due, so that a stall is not hidden by the wait for it.
+	latencies, start := make([]float64, perSecond*seconds), time.Now()
+	var clients sync.WaitGroup
+	for first := range connections {
+		clients.Go(func() {
+			for i := first; i < len(latencies); i += connections {
+				due := start.Add(time.Duration(i) * time.Second / perSecond)
+				time.Sleep(time.Until(due))
+				calls[i%len(calls)].send(b)
+				latencies[i] = time.Since(due).Seconds() * 1e3
+			}
+		})
+	}
+	clients.Wait()
+	fmt.Printf("\nTypical reviews at %d a second: p50 %.1f ms, p99 %.1f ms, peak resident memory %d MiB\n",
+		perSecond, quantile(latencies, 0.5), quantile(latencies, 0.99), s.peakMemory(b)/mebibyte)
+}
+
+func BenchmarkAddedLatency(b *testing.B) {
+	const creations = 100
+	rows := table("Median time of a dry-run create through the API server, in ms.", "size, without jobgate, with, added")
+	spaces := []namespace{newNamespace(b, off), newNamespace(b, enforce)}
+	for _, size := range testkit.Sizes(b)[:3] {
+		var took [2][]float64
+		for i := range 2 * creations {
+			start := time.Now()
+			testkit.Must(b, spaces[i%2].create(size.Manifest, client.DryRunAll).err)
+			took[i%2] = append(took[i%2], time.Since(start).Seconds()*1e3)
+		}
+		without, with := quantile(took[0], 0.5), quantile(took[1], 0.5)
+		fmt.Fprintf(rows, "%s\t%.1f\t%.1f\t%.1f\t\n", size.Name, without, with, with-without)
+	}
+	testkit.Must(b, rows.Flush())
+}
