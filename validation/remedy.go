@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/jobgate/jobgate/failure"
 	"github.com/jobgate/jobgate/internal/apiserver"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
@@ -17,6 +18,7 @@ var remedies = []struct{ field, words, remedy string }{
 	{".restartPolicy", "when podFailurePolicy is specified", "Set restartPolicy: Never."},
 	{".action", "requires the backoffLimitPerIndex", "Set backoffLimitPerIndex, or use FailJob."},
 	{".podFailurePolicy.rules[", "specifying both", "Split it into two rules."},
+	{"spec", "not a recognized job failure reason", "The reasons are " + strings.Join(failure.Reasons, ", ") + "."},
 	{".values", "must be ordered", "Sort the values in ascending order."},
 	{"spec.", "requires indexed completion mode", "Set completionMode: Indexed, or remove this field."},
 	{"spec.completions", "when completion mode is Indexed", "Set it, usually to the value of parallelism."},

@@ -56,13 +56,11 @@ func (s *Server) CreateJobSet(manifest []byte, namespace, name string) (faults [
 	object.SetName(name)
 
 	s.gates.run(func() {
-		crd, webhook := jobSetCRD(), jobSetWebhook()
+		crd := jobSetCRD()
 		pruning.Prune(object.Object, crd.schema, true)
 		structuraldefaulting.PruneNonNullableNullsWithoutDefaults(object.Object, crd.schema)
 		structuraldefaulting.Default(object.Object, crd.schema)
-		if faults = webhook.mutate(object); faults != nil {
-			return
-		}
+		typed := applyJobSetDefaults(object.Object)
 		crd.strategy.PrepareForCreate(coreRequest, object)
 		for _, err := range crd.strategy.Validate(coreRequest, object) {
 			// The one error without a field only says that others kept the CEL rules from running.
@@ -71,7 +69,7 @@ func (s *Server) CreateJobSet(manifest []byte, namespace, name string) (faults [
 				faults = append(faults, newFault(err.Field, err))
 			}
 		}
-		faults = append(faults, webhook.validate(object)...)
+		faults = append(faults, refusalsOf(typed)...)
 	})
 	return sorted(faults)
 }

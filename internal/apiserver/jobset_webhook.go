@@ -4,16 +4,15 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"errors"
 	"net/http"
+	"reflect"
 	"strings"
 	"sync"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
-	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -54,48 +53,64 @@ func (emptyCluster) Get(_ context.Context, key client.ObjectKey, _ client.Object
 	return apierrors.NewNotFound(corev1.Resource("persistentvolumeclaims"), key.Name)
 }
 
-var jobSetWebhook = sync.OnceValue(func() *jobSetHandlers {
+// jobSetAdmitter is JobSet's own webhook.
+type jobSetAdmitter interface {
+	admission.Defaulter[*jobset.JobSet]
+	admission.Validator[*jobset.JobSet]
+}
+
+var jobSetWebhook = sync.OnceValue(func() jobSetAdmitter {
 	m := offlineManager{scheme: runtime.NewScheme(), handlers: &jobSetHandlers{byPath: map[string]http.Handler{}}}
 	utilruntime.Must(jobset.AddToScheme(m.scheme))
-	utilruntime.Must(corev1.AddToScheme(m.scheme))
+	m.scheme.AddKnownTypes(corev1.SchemeGroupVersion, &corev1.Pod{})
 	utilruntime.Must(jobsetwebhooks.Setup(m))
-	return m.handlers
+
+	// The handler would encode and decode each JobSet five times over, and only it holds the webhook.
+	handler := m.handlers.byPath["/validate-jobset-x-k8s-io-v1alpha2-jobset"].(*admission.Webhook).Handler
+	private := reflect.ValueOf(handler).Elem().FieldByName("validator")
+	return reflect.NewAt(private.Type(), private.Addr().UnsafePointer()).Elem().Interface().(jobSetAdmitter)
 })
 
-// mutate applies JobSet's defaults to object.
-func (h *jobSetHandlers) mutate(object *unstructured.Unstructured) []Fault {
-	raw, response := h.call("/mutate-jobset-x-k8s-io-v1alpha2-jobset", object)
-	if len(response.Patches) > 0 {
-		encoded, err := json.Marshal(response.Patches)
-		utilruntime.Must(err)
-		patch, err := jsonpatch.DecodePatch(encoded)
-		utilruntime.Must(err)
-		raw, err = patch.Apply(raw)
-		utilruntime.Must(err)
-		utilruntime.Must(object.UnmarshalJSON(raw))
-	}
-	return refusals(response)
-}
-
-func (h *jobSetHandlers) validate(object *unstructured.Unstructured) []Fault {
-	_, response := h.call("/validate-jobset-x-k8s-io-v1alpha2-jobset", object)
-	return refusals(response)
-}
-
-func (h *jobSetHandlers) call(path string, object *unstructured.Unstructured) ([]byte, admission.Response) {
-	raw, err := object.MarshalJSON()
+// applyJobSetDefaults changes object as the webhook's patch would, and returns it in JobSet's own type.
+func applyJobSetDefaults(object map[string]any) *jobset.JobSet {
+	typed := &jobset.JobSet{}
+	utilruntime.Must(runtime.DefaultUnstructuredConverter.FromUnstructured(object, typed))
+	utilruntime.Must(jobSetWebhook().Default(context.Background(), typed))
+	written, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	utilruntime.Must(err)
-	request := admissionv1.AdmissionRequest{Operation: admissionv1.Create, Object: runtime.RawExtension{Raw: raw}}
-	return raw, h.byPath[path].(*admission.Webhook).Handle(context.Background(), admission.Request{AdmissionRequest: request})
+	overlay(object, written)
+	return typed
 }
 
-func refusals(response admission.Response) []Fault {
-	if response.Allowed {
+// overlay adds and replaces what the Go types write, and like the webhook's patch removes nothing.
+func overlay(original, written any) any {
+	switch written := written.(type) {
+	case map[string]any:
+		if fields, same := original.(map[string]any); same {
+			for key, value := range written {
+				fields[key] = overlay(fields[key], value)
+			}
+			return fields
+		}
+	case []any:
+		if items, same := original.([]any); same && len(items) == len(written) {
+			for i := range items {
+				items[i] = overlay(items[i], written[i])
+			}
+			return items
+		}
+	}
+	return written
+}
+
+func refusalsOf(js *jobset.JobSet) []Fault {
+	_, err := jobSetWebhook().ValidateCreate(context.Background(), js)
+	if err == nil {
 		return nil
 	}
-	causes := []metav1.StatusCause{{Field: noField, Message: response.Result.Message}}
-	if details := response.Result.Details; details != nil && len(details.Causes) > 0 {
-		causes = details.Causes
+	causes := []metav1.StatusCause{{Field: noField, Message: err.Error()}}
+	if status, detailed := errors.AsType[*apierrors.StatusError](err); detailed && status.ErrStatus.Details != nil {
+		causes = status.ErrStatus.Details.Causes
 	}
 	faults := make([]Fault, len(causes))
 	for i, cause := range causes {

@@ -52,13 +52,18 @@ func (d *Document) toJSON() ([]byte, error) {
 }
 
 var (
-	anchor    = regexp.MustCompile(`&[\w-]`)
-	errorLine = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(?s)(.*)`)
+	anchor      = regexp.MustCompile(`&[\w-]`)
+	parserError = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or)`)
+	errorLine   = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(?s)(.*)`)
 )
 
 func (d *Document) syntaxError(err error) error {
 	parts := errorLine.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
+	// The parser, unlike the scanner, counts lines from 0.
+	if parserError.MatchString(parts[2]) {
+		line = min(line+1, bytes.Count(d.Text, newline))
+	}
 	// The library prints such a key as a Go value.
 	if strings.HasPrefix(parts[2], "invalid map key") || strings.HasPrefix(parts[2], "unsupported map key") {
 		before, _, _ := bytes.Cut(d.Text, []byte("{{"))

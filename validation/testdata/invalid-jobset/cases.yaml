@@ -41,6 +41,126 @@ spec:
     template:
       spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
 ---
+# An unknown reason.
+# want: deny spec.failurePolicy.rules[0].onJobFailureReasons[1]
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  failurePolicy: {rules: [{action: FailJobSet, onJobFailureReasons: [DeadlineExceeded, OOMKilled]}]}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# An unknown target.
+# want: deny spec.failurePolicy.rules[0].targetReplicatedJobs[0]
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  failurePolicy: {rules: [{action: FailJobSet, targetReplicatedJobs: [worker]}]}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# A bad rule name.
+# want: deny spec.failurePolicy.rules[0].name
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  failurePolicy: {rules: [{name: on-oom, action: FailJobSet}]}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# A dependency on a later stage.
+# want: deny spec.replicatedJobs[1].dependsOn[0]
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  replicatedJobs:
+  - name: a
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+  - name: b
+    dependsOn: [{name: c, status: Complete}]
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+  - name: c
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# A coordinator that does not exist.
+# want: deny spec.coordinator
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  coordinator: {replicatedJob: leader}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# Pod names that get too long.
+# want: deny spec.replicatedJobs[0].name
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  replicatedJobs:
+  - name: wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww
+    template:
+      spec:
+        completions: 1
+        template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}
+---
+# JobSet's defaulter fills in a required text.
+# want: nothing
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: trainer:1
+              readinessProbe: {httpGet: {port: 80, httpHeaders: [{name: X-Empty}]}}
+---
+# It also writes a null that the CRD refuses.
+# want: deny spec.volumeClaimPolicies[0].templates[0].spec.dataSource.apiGroup
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  volumeClaimPolicies:
+  - templates:
+    - metadata: {name: scratch}
+      spec:
+        accessModes: [ReadWriteMany]
+        resources: {requests: {storage: 1Gi}}
+        dataSource: {kind: PersistentVolumeClaim, name: seed}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - {name: main, image: 'trainer:1', volumeMounts: [{name: scratch, mountPath: /scratch}]}
+---
 # A claim that nothing mounts.
 # want: deny spec.replicatedJobs
 apiVersion: jobset.x-k8s.io/v1alpha2
@@ -69,7 +189,7 @@ spec:
       spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
 ---
 # Unless the config turns the gate off.
-# want: deny spec
+# want: deny spec.failurePolicy
 # config: featureGates: {RestartJob: false}
 apiVersion: jobset.x-k8s.io/v1alpha2
 kind: JobSet
