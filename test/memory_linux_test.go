@@ -89,18 +89,26 @@ func TestABurstStaysUnderTheMemoryLimit(t *testing.T) {
 			outcomes.add(map[bool]string{true: "answered", false: "shed"}[post(client, s.url+"/validate", bodies[i%len(bodies)]) == nil])
 		})
 	}
+	var stalling []*tls.Conn
 	for i := range stalled {
 		connection, err := tls.Dial("tcp", s.address(), secret.trust())
 		testkit.Must(t, err)
-		defer connection.Close()
+		stalling = append(stalling, connection)
 		_, err = fmt.Fprintf(connection, "POST /validate HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n{", []int{60_000, 3 * mebibyte}[i%2])
 		testkit.Must(t, err)
 	}
 	testkit.Must(t, post(client, s.url+"/validate", ordinary))
 	burst.Wait()
 	testkit.Must(t, post(client, s.url+"/validate", ordinary))
+	for _, connection := range stalling {
+		connection.Close()
+	}
+	// Each large one is answered too, once there is room.
+	for _, body := range bodies {
+		testkit.Must(t, poll(func() error { return post(client, s.url+"/validate", body) }))
+	}
 
-	outcomes.require(t, "answered", "shed")
+	outcomes.require(t, "shed")
 	peak := s.peakMemory(t)
 	if t.Logf("peak memory: %d MiB", peak/mebibyte); peak > memoryLimit {
 		t.Errorf("that is over the limit of %d MiB", memoryLimit/mebibyte)
