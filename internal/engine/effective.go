@@ -1,0 +1,52 @@
+package engine
+
+import (
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"github.com/jobgate/jobgate/workload"
+)
+
+// Effective is a workload as it would run.
+type Effective struct {
+	*workload.Workload
+	// Repaired and Denied hold the ids of the repairs that were applied, and of the checks that deny the result.
+	Repaired, Denied []string
+}
+
+// Effective repairs, decodes and expands a manifest. An object that a cluster has stored runs as it is.
+func (e *Engine) Effective(kind workload.Kind, manifest []byte) (Effective, error) {
+	w, err := workload.Decode(kind, manifest, "")
+	if err != nil {
+		return Effective{}, err
+	}
+	effective := Effective{Workload: w}
+	if !w.Validated() {
+		repairs, verdict := e.Check(kind, manifest)
+		for _, change := range repairs.Changes {
+			effective.Repaired = append(effective.Repaired, change.Repair.ID)
+		}
+		for _, finding := range verdict.Denied {
+			effective.Denied = append(effective.Denied, finding.Check)
+		}
+		if effective.Workload, err = repaired(w, repairs); err != nil {
+			return Effective{}, err
+		}
+	}
+	effective.Expand(e.server)
+	return effective, nil
+}
+
+func repaired(w *workload.Workload, repairs Repairs) (*workload.Workload, error) {
+	if len(repairs.Changes) == 0 {
+		return w, nil
+	}
+	patch, err := jsonpatch.DecodePatch(repairs.Patch())
+	if err != nil {
+		return nil, err
+	}
+	patched, err := patch.Apply(w.Raw)
+	if err != nil {
+		return nil, err
+	}
+	return workload.Decode(w.Kind, patched, "")
+}
