@@ -1,0 +1,137 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/jobgate/jobgate/failure"
+)
+
+// jobStates is in the order in which the conditions appear.
+var jobStates = []struct {
+	condition batchv1.JobConditionType
+	state     State
+}{
+	{batchv1.JobSuccessCriteriaMet, Succeeding}, {batchv1.JobFailureTarget, Failing}, {batchv1.JobComplete, Succeeded}, {batchv1.JobFailed, Failed},
+}
+
+func (m *PostMortem) examineJob(o *object) {
+	job, status := o.model.Jobs[0], &o.jobStatus
+	var decided time.Time
+	for _, known := range jobStates {
+		for _, c := range status.Conditions {
+			if c.Type != known.condition || c.Status != corev1.ConditionTrue {
+				continue
+			}
+			m.State, m.Reason, m.Message = known.state, c.Reason, c.Message
+			decided = cmp.Or(decided, c.LastTransitionTime.Time)
+			if m.State == Succeeded || m.State == Failed {
+				m.finish(c.LastTransitionTime, o.Job.Spec.TTLSecondsAfterFinished)
+			}
+		}
+	}
+	restarts := map[string]int64{}
+	for _, p := range o.pods {
+		report := p.report(job, decided, m.Message)
+		if job.CountsRestarts() && (report.Stopped || p.Status.Phase == corev1.PodRunning || p.Status.Phase == corev1.PodPending) {
+			for _, c := range report.Containers {
+				restarts[c.Name] += int64(c.Restarts)
+			}
+		}
+		if report.Summary != "" {
+			m.Pods = append(m.Pods, report)
+		}
+	}
+	m.Restarts = mostFirst(restarts)
+
+	if m.failed() {
+		m.sayLimit(job, status)
+	} else {
+		m.say("Pods: %d active, %d succeeded, %d counted as failed.", status.Active, status.Succeeded, status.Failed)
+	}
+	m.sayRestarts(job)
+	m.sayGone(o)
+}
+
+func (m *PostMortem) sayLimit(job *failure.Job, status *batchv1.JobStatus) {
+	spec, indexes := &job.Template.Job.Spec, ptr.Deref(status.FailedIndexes, "")
+	switch m.Reason {
+	case batchv1.JobReasonPodFailurePolicy:
+		if m.PodRule = podRule(job, job.RuleOf(m.ending())); m.PodRule != nil {
+			m.say("podFailurePolicy %s failed the Job.", m.PodRule)
+		}
+	case batchv1.JobReasonBackoffLimitExceeded:
+		if !job.CountsRestarts() {
+			m.say("It counts %s, and backoffLimit allows %d.", count(status.Failed, "failed pod"), *spec.BackoffLimit)
+		} else if _, reached := job.Ending(failure.Tally{Restarts: m.totalRestarts()}); !reached {
+			// status.failed cannot tell the two apart: it includes the pods that the controller then stopped.
+			m.say("Under OnFailure, either failed pods or container restarts reach backoffLimit (%d). The controller then deletes the running pods, and their restart counts go with them.", *spec.BackoffLimit)
+		}
+	case batchv1.JobReasonDeadlineExceeded:
+		if spec.ActiveDeadlineSeconds != nil && status.StartTime != nil {
+			m.say("It started at %s, and activeDeadlineSeconds is %d.", timestamp(status.StartTime.Time), *spec.ActiveDeadlineSeconds)
+		}
+	case batchv1.JobReasonMaxFailedIndexesExceeded:
+		m.say("More indexes failed than maxFailedIndexes (%d) allows.", ptr.Deref(spec.MaxFailedIndexes, 0))
+	}
+	if indexes != "" {
+		m.say("Failed indexes: %s. backoffLimitPerIndex is %d.", strings.ReplaceAll(indexes, ",", ", "), ptr.Deref(spec.BackoffLimitPerIndex, 0))
+	}
+}
+
+func mostFirst(byContainer map[string]int64) (restarts []Restarts) {
+	for container, sum := range byContainer {
+		if sum > 0 {
+			restarts = append(restarts, Restarts{container, sum})
+		}
+	}
+	slices.SortFunc(restarts, func(a, b Restarts) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Container, b.Container))
+	})
+	return restarts
+}
+
+func (m *PostMortem) totalRestarts() (total int64) {
+	for _, r := range m.Restarts {
+		total += r.Count
+	}
+	return total
+}
+
+func (m *PostMortem) sayRestarts(job *failure.Job) {
+	if len(m.Restarts) == 0 {
+		return
+	}
+	terms := make([]string, len(m.Restarts))
+	for i, r := range m.Restarts {
+		terms[i] = fmt.Sprint(r.Container, " ", r.Count)
+	}
+	sum := strings.Join(terms, " + ")
+	if len(terms) > 1 {
+		sum += fmt.Sprint(" = ", m.totalRestarts())
+	}
+	m.say("Under OnFailure, restarts add up over all pods and containers: %s, against a backoffLimit of %d.", sum, *job.Template.Job.Spec.BackoffLimit)
+}
+
+func (m *PostMortem) sayGone(o *object) {
+	missing := int(o.jobStatus.Failed)
+	for _, p := range o.pods {
+		if p.Status.Phase == corev1.PodFailed || p.Metadata.DeletionTimestamp != nil {
+			missing--
+		}
+	}
+	switch m.PodsGone = missing > 0 || m.failed() && len(o.pods) == 0; {
+	case !m.PodsGone:
+	case len(o.pods) == 0:
+		m.say("Its pods are gone, or were left out of the input, so there is no more to tell of its containers.")
+	default:
+		m.say("Gone, or left out of the input: %s.", count(missing, "failed pod"))
+	}
+}
