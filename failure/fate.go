@@ -2,6 +2,7 @@ package failure
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -29,7 +30,7 @@ type Fate struct {
 	// JobAttempts is the most within one Job.
 	JobAttempts Attempts
 	// Outcomes is empty if the Job never fails. With per-index limits the first is for one failing
-	// index, and a second for all of them, failing in turn.
+	// index, and any others for more of them.
 	Outcomes []Outcome
 }
 
@@ -83,6 +84,9 @@ func (m *Model) DeadlineFate(j *Job) (Fate, bool) {
 
 func (m *Model) fate(j *Job, loop CrashLoop, attempts Attempts) Fate {
 	fate := Fate{InPlace: loop.InPlace, Match: loop.Match, JobAttempts: attempts}
+	if ending, failed := j.sideBySide(loop); failed && !slices.Contains(loop.Endings, ending) {
+		loop.Endings = append(loop.Endings, ending)
+	}
 	for _, ending := range loop.Endings {
 		outcome := Outcome{Ending: ending, Attempts: attempts}
 		if m.JobSet != nil {
@@ -92,6 +96,18 @@ func (m *Model) fate(j *Job, loop CrashLoop, attempts Attempts) Fate {
 		fate.Outcomes = append(fate.Outcomes, outcome)
 	}
 	return fate
+}
+
+// sideBySide returns the ending when all running indexes use up their retries together. That holds
+// more failures against backoffLimit than indexes that fail in turn.
+func (j *Job) sideBySide(loop CrashLoop) (Ending, bool) {
+	limit := j.Template.Job.Spec.MaxFailedIndexes
+	if loop.Match.Action != batchv1.PodFailurePolicyActionCount || !j.countsPerIndex() || limit == nil {
+		return Ending{}, false
+	}
+	perIndex, failed := j.failuresPerIndex(loop.Match.Action), min(j.completions(), int64(*limit)+1)
+	retrying := min(int64(j.Template.Pods())-1, j.completions()-failed)
+	return j.Ending(Tally{Failed: failed*perIndex + retrying*(perIndex-1), FailedIndexes: failed})
 }
 
 // attempts counts within one Job.

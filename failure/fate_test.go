@@ -50,8 +50,19 @@ func (p replay) once(failing int32) (attempts failure.Attempts, ending failure.E
 	return failure.Unbounded, ending, failed
 }
 
-func (p replay) outcome(failing int32) (failure.Outcome, bool) {
-	attempts, ending, failed := p.once(failing)
+// together fails every index once in each round.
+func (p replay) together() (ending failure.Ending, failed bool) {
+	run := p.job.Start()
+	for i := int32(0); i < forEver && !failed && !p.inPlace; i++ {
+		p.pod.Index = i % p.job.Template.Pods()
+		run.Fail(p.pod)
+		ending, failed = run.Ending()
+	}
+	return ending, failed
+}
+
+// outcome fails Job after Job with the ending, until the JobSet fails.
+func (p replay) outcome(attempts failure.Attempts, ending failure.Ending) failure.Outcome {
 	outcome := failure.Outcome{Ending: ending, Decision: p.model.JobSet.Decide(p.job.Template, ending, 0), Attempts: failure.Unbounded}
 	var counted int32
 	for runs := failure.Attempts(1); runs < forEver && attempts != failure.Unbounded; runs++ {
@@ -64,17 +75,21 @@ func (p replay) outcome(failing int32) (failure.Outcome, bool) {
 			counted++
 		}
 	}
-	return outcome, failed
+	return outcome
 }
 
 func (p replay) compare(t *testing.T, fate failure.Fate) {
 	var want []failure.Outcome
-	for _, failing := range []int32{1, p.job.Template.Pods()} {
-		if outcome, failed := p.outcome(failing); failed && !slices.Contains(want, outcome) {
+	add := func(attempts failure.Attempts, ending failure.Ending, failed bool) {
+		if outcome := p.outcome(attempts, ending); failed && !slices.Contains(want, outcome) {
 			want = append(want, outcome)
 		}
 	}
-	attempts, _, _ := p.once(1)
+	attempts, ending, failed := p.once(1)
+	add(attempts, ending, failed)
+	add(p.once(p.job.Template.Pods()))
+	ending, failed = p.together()
+	add(attempts, ending, failed)
 	same := func(a, b failure.Outcome) bool { a.Message = b.Message; return a == b }
 	if fate.InPlace != p.inPlace || !p.inPlace && fate.Match.Rule != p.job.Match(p.pod).Rule ||
 		fate.JobAttempts != attempts || !slices.EqualFunc(fate.Outcomes, want, same) {
