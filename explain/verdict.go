@@ -147,7 +147,7 @@ func (o *object) decision(d failure.Decision) *Decision {
 func (o *object) cause(d *Decision) string {
 	switch {
 	case o.model.JobSet.Policy == nil:
-		return "The JobSet has no failurePolicy"
+		return "There is no failurePolicy"
 	case d.Rule == nil:
 		return fmt.Sprintf("No failurePolicy rule takes the Job, and the default is %s", d.Action)
 	default:
