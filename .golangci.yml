@@ -26,7 +26,7 @@ linters:
             - pkg: k8s.io/kubernetes
               desc: only internal/apiserver imports Kubernetes' own code
         pure:
-          files: ["**/defaulting/*.go", "**/validation/*.go", "**/failure/*.go", "**/workload/*.go", "!$test"]
+          files: ["**/defaulting/*.go", "**/validation/*.go", "**/failure/*.go", "**/explain/*.go", "**/workload/*.go", "!$test"]
           deny:
             - pkg: net/http
               desc: this package is pure

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -60,6 +62,8 @@ type jobSetAdmitter interface {
 }
 
 var jobSetWebhook = sync.OnceValue(func() jobSetAdmitter {
+	// Setting up logs through controller-runtime, which complains if nobody has chosen a logger.
+	ctrllog.SetLogger(logr.Discard())
 	m := offlineManager{scheme: runtime.NewScheme(), handlers: &jobSetHandlers{byPath: map[string]http.Handler{}}}
 	utilruntime.Must(jobset.AddToScheme(m.scheme))
 	m.scheme.AddKnownTypes(corev1.SchemeGroupVersion, &corev1.Pod{})

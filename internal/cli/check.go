@@ -10,10 +10,8 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/jobgate/jobgate/internal/report"
 	"github.com/jobgate/jobgate/internal/text"
@@ -47,8 +45,6 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// JobSet's webhook code logs through controller-runtime.
-		ctrllog.SetLogger(logr.Discard())
 		relaxGC(checkGCPercent)
 
 		out := bufio.NewWriter(cmd.OutOrStdout())

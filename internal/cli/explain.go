@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
-	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/jobgate/jobgate/explain"
 	"github.com/jobgate/jobgate/internal/engine"
@@ -52,8 +49,6 @@ func explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// JobSet's webhook code logs through controller-runtime.
-		ctrllog.SetLogger(logr.Discard())
 
 		input, readErr := readToExplain(cmd, judge, paths)
 		var answer explain.Report
@@ -75,7 +70,7 @@ func readToExplain(cmd *cobra.Command, judge *engine.Engine, paths []string) (*e
 	input := &explain.Input{}
 	files, errs := listFiles(paths)
 	for _, file := range files {
-		objects, err := readWithPods(cmd, file)
+		objects, err := readManifest(cmd, file, manifest.ReadWithPods)
 		errs = append(errs, err)
 		for _, object := range objects {
 			if err := addToExplain(input, judge, file, object); err != nil {
@@ -95,20 +90,6 @@ func addToExplain(input *explain.Input, judge *engine.Engine, file string, objec
 		return err
 	}
 	return input.AddWorkload(explain.Source{Workload: effective.Workload, File: file, Repaired: effective.Repaired, Denied: effective.Denied})
-}
-
-func readWithPods(cmd *cobra.Command, path string) (objects []manifest.Object, err error) {
-	source := io.NopCloser(cmd.InOrStdin())
-	if path != stdinPath {
-		if source, err = os.Open(path); err != nil {
-			return nil, err
-		}
-	}
-	defer source.Close()
-	if objects, err = manifest.ReadWithPods(source); err != nil {
-		return nil, fmt.Errorf("%s: %w", text.Printable(path), err)
-	}
-	return objects, nil
 }
 
 func writeExplanation(w io.Writer, answer explain.Report, asJSON bool) error {

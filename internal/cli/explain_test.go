@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,15 +10,12 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
 	"sigs.k8s.io/yaml"
 
 	"github.com/jobgate/jobgate/internal/testkit"
 )
 
 const explainData = "testdata/explain/"
-
-var rewriteExplanations = flag.Bool("rewrite-explanations", false, "rewrite the golden files of explain")
 
 func requireFits(t *testing.T, printed string) {
 	t.Helper()
@@ -42,15 +38,10 @@ func TestExplainGolden(t *testing.T) {
 	} {
 		for _, format := range []string{"text", "json"} {
 			code, printed := run(t, "", strings.Fields("explain --output "+format+" "+args)...)
-			golden := filepath.Join("golden", name+"."+format)
-			if *rewriteExplanations {
-				testkit.Must(t, os.WriteFile(golden, []byte(printed), 0o600))
+			if code != 0 {
+				t.Errorf("explain %s: exit %d", args, code)
 			}
-			want, err := os.ReadFile(golden)
-			testkit.Must(t, err)
-			if diff := udiff.Unified(golden, "printed", string(want), printed); code != 0 || diff != "" {
-				t.Errorf("explain %s: exit %d; -rewrite-explanations accepts this:\n%s", args, code, diff)
-			}
+			testkit.Golden(t, filepath.Join("golden", name+"."+format), printed)
 			if format == "text" {
 				requireFits(t, printed)
 			}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -13,7 +14,7 @@ import (
 
 const stdinPath = "-"
 
-func readManifest(cmd *cobra.Command, path string) ([]manifest.Object, error) {
+func readManifest(cmd *cobra.Command, path string, read func(io.Reader) ([]manifest.Object, error)) ([]manifest.Object, error) {
 	source := cmd.InOrStdin()
 	if path != stdinPath {
 		file, err := os.Open(path)
@@ -23,7 +24,7 @@ func readManifest(cmd *cobra.Command, path string) ([]manifest.Object, error) {
 		defer file.Close()
 		source = file
 	}
-	objects, err := manifest.Read(source)
+	objects, err := read(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Printable(path), err)
 	}
@@ -32,7 +33,7 @@ func readManifest(cmd *cobra.Command, path string) ([]manifest.Object, error) {
 
 // configFlag adds --config, and returns a function that builds the engine from it.
 func configFlag(cmd *cobra.Command) func() (*engine.Engine, error) {
-	path := cmd.Flags().String("config", "", "config `FILE`: levels, repairs, defaults and feature gates")
+	path := cmd.Flags().String("config", "", "config `FILE`: levels, repairs, defaults, gates")
 	return func() (*engine.Engine, error) {
 		if *path == "" {
 			return engine.New(engine.Config{}), nil

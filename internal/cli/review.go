@@ -42,7 +42,7 @@ func reviewCommand() *cobra.Command {
 }
 
 func readOne(cmd *cobra.Command, path, name string) (manifest.Object, error) {
-	all, err := readManifest(cmd, path)
+	all, err := readManifest(cmd, path, manifest.Read)
 	if err != nil {
 		return manifest.Object{}, err
 	}

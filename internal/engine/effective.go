@@ -1,8 +1,6 @@
 package engine
 
 import (
-	jsonpatch "github.com/evanphx/json-patch/v5"
-
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -28,25 +26,10 @@ func (e *Engine) Effective(kind workload.Kind, manifest []byte) (Effective, erro
 		for _, finding := range verdict.Denied {
 			effective.Denied = append(effective.Denied, finding.Check)
 		}
-		if effective.Workload, err = repaired(w, repairs); err != nil {
+		if effective.Workload, err = workload.Decode(kind, repairs.applyTo(manifest), ""); err != nil {
 			return Effective{}, err
 		}
 	}
 	effective.Expand(e.server)
 	return effective, nil
-}
-
-func repaired(w *workload.Workload, repairs Repairs) (*workload.Workload, error) {
-	if len(repairs.Changes) == 0 {
-		return w, nil
-	}
-	patch, err := jsonpatch.DecodePatch(repairs.Patch())
-	if err != nil {
-		return nil, err
-	}
-	patched, err := patch.Apply(w.Raw)
-	if err != nil {
-		return nil, err
-	}
-	return workload.Decode(w.Kind, patched, "")
 }

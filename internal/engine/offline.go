@@ -14,12 +14,19 @@ import (
 func (e *Engine) Check(kind workload.Kind, manifest []byte) (Repairs, Verdict) {
 	request := Request{Kind: kind, Object: manifest, Offline: true}
 	repairs := e.Repair(request)
-	// The Job API defaults a status by itself, and most manifests need nothing else.
-	if slices.ContainsFunc(repairs.Changes, func(c defaulting.Change) bool { return c.Repair != defaulting.ConditionStatus }) {
-		patch, err := jsonpatch.DecodePatch(repairs.Patch())
-		utilruntime.Must(err)
-		request.Object, err = patch.Apply(manifest)
-		utilruntime.Must(err)
-	}
+	request.Object = repairs.applyTo(manifest)
 	return repairs, e.Validate(request)
+}
+
+// applyTo returns the manifest as it would run.
+func (r Repairs) applyTo(manifest []byte) []byte {
+	// The Job API defaults a status by itself, and most manifests need nothing else.
+	if !slices.ContainsFunc(r.Changes, func(c defaulting.Change) bool { return c.Repair != defaulting.ConditionStatus }) {
+		return manifest
+	}
+	patch, err := jsonpatch.DecodePatch(r.Patch())
+	utilruntime.Must(err)
+	patched, err := patch.Apply(manifest)
+	utilruntime.Must(err)
+	return patched
 }

@@ -103,7 +103,7 @@ func Suggest(name string, known []string) (string, bool) {
 		return "", false
 	}
 	nearest := Nearest(name, known)
-	return nearest, 5*Distance(name, nearest) <= 2*max(len(name), len(nearest)) || isPart(name, nearest)
+	return nearest, Distance(name, nearest) <= max(typo, 2*max(len(name), len(nearest))/5) || isPart(name, nearest)
 }
 
 func isPart(name, of string) bool {
