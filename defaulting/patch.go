@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/jobgate/jobgate/workload"
 )
 
 // Change is one JSON Patch operation, with the repair that asks for it.
@@ -40,6 +42,9 @@ func (p *place) spell() (pointer, path string) {
 	return pointer + "/" + pointerEscapes.Replace(p.key), strings.TrimPrefix(path+"."+p.key, ".")
 }
 
+// MaxChanges is ten for each of the most templates that an object may have. One that needs more gets none.
+const MaxChanges = 10 * workload.MaxTemplates
+
 // patcher collects changes. When it is restoring, it keeps only those that give the stored value.
 type patcher struct {
 	Options
@@ -63,7 +68,7 @@ func (p *patcher) change(repair *Repair, op string, at *place, value any, givesS
 	if p.restoring {
 		repair = Reapply
 	}
-	if p.restoring && !givesStored || p.Skip != nil && p.Skip(repair) {
+	if len(p.changes) > MaxChanges || p.restoring && !givesStored || p.Skip != nil && p.Skip(repair) {
 		return false
 	}
 	pointer, path := at.spell()

@@ -100,5 +100,8 @@ func Patch(object, stored *Object, options Options) []Change {
 		written.TTLSecondsAfterFinished == nil && len(object.Metadata.OwnerReferences) == 0 {
 		p.set(DefaultTTL, at.field("ttlSecondsAfterFinished"), *p.TTLSecondsAfterFinished, nil)
 	}
+	if len(p.changes) > MaxChanges {
+		return nil
+	}
 	return p.changes
 }

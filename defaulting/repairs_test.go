@@ -69,6 +69,7 @@ func TestPatches(t *testing.T) {
 		"a work queue":                 {object: job("parallelism: 4")},
 		"a NonIndexed template":        {object: jobSet("parallelism: 4, completionMode: NonIndexed")},
 		"no replicas":                  {object: own("replicatedJobs: [{replicas: 0, template: {spec: {parallelism: 4, " + codes("1") + bare + "}}}]")},
+		"too many changes":             {object: own("replicatedJobs: [" + strings.Repeat("{template: {spec: {podFailurePolicy: {a: ~, b: ~, c: ~, d: ~, e: ~, f: ~, g: ~, h: ~, i: ~, j: ~, k: ~}}}},", workload.MaxTemplates) + "]")},
 		"no parallelism":               {object: jobSet("parallelism: 0")},
 
 		"defaults in a JobSet":  {object: jobSet(testkit.Pod), options: withDefaults, want: ignoring + " ttlSecondsAfterFinished=0"},

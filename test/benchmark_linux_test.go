@@ -55,7 +55,8 @@ func cpu(b *testing.B, calls ...call) []float64 {
 		for i, c := range calls {
 			before, sent, end := seconds(c.to), serials.Load(), time.Now().Add(roundTime)
 			var clients sync.WaitGroup
-			for range connections {
+			// Reviews of a megabyte are checked one at a time, and would only queue.
+			for range max(1, min(connections, 2*mebibyte/len(c.body))) {
 				clients.Go(func() {
 					for time.Now().Before(end) && !b.Failed() {
 						c.send(b)
@@ -125,10 +126,10 @@ func table(title, header string) *tabwriter.Writer {
 func BenchmarkAgainstJobSet(b *testing.B) {
 	n := newNamespace(b, enforce)
 	rows := table("Server CPU per review, in µs. An admission is JobSet's two calls, or our three.",
-		"size, kB, JobSet mutate, validate, jobgate mutate, again, validate, admission, validate alone, reading only")
+		"size, kB, JobSet mutate, validate, jobgate mutate, again, validate, admission, validate alone, parsing only")
 	for _, size := range testkit.Sizes(b) {
 		a := newAdmission(n, size.Manifest)
-		// Another kind is read and admitted, which is the least that any server must do.
+		// Another kind is parsed and admitted, which is the least that any server must do.
 		other := bytes.Replace(a.last, []byte(`"kind":"JobSet"`), []byte(`"kind":"Other"`), 1)
 		c := cpu(b, call{cluster.jobSet, "/mutate-jobset-x-k8s-io-v1alpha2-jobset", a.first}, call{cluster.jobSet, "/validate-jobset-x-k8s-io-v1alpha2-jobset", a.last},
 			call{cluster.jobgate, "/mutate", a.first}, call{cluster.jobgate, "/mutate", a.last}, call{cluster.jobgate, "/validate", a.last}, call{cluster.jobgate, "/validate", other})

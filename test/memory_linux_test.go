@@ -20,9 +20,8 @@ import (
 
 const (
 	mebibyte = 1 << 20
-	// memoryLimit is the chart's, and goMemLimit what it tells Go.
+	// memoryLimit is the chart's.
 	memoryLimit = 512 * mebibyte
-	goMemLimit  = "400MiB"
 )
 
 func (s *server) proc(t testing.TB) procfs.Proc {
@@ -70,7 +69,6 @@ func heavyReviews(t testing.TB, size int) map[string][]byte {
 
 func TestABurstStaysUnderTheMemoryLimit(t *testing.T) {
 	const reviews, stalled = 200, 200
-	t.Setenv("GOMEMLIMIT", goMemLimit)
 	secret := newSecret(t)
 	s := secret.serve()
 	client := &http.Client{Transport: &http.Transport{TLSClientConfig: secret.trust()}}
@@ -117,7 +115,6 @@ func TestABurstStaysUnderTheMemoryLimit(t *testing.T) {
 
 // BenchmarkHeavyReviews gives each its own server, for its peak memory.
 func BenchmarkHeavyReviews(b *testing.B) {
-	b.Setenv("GOMEMLIMIT", goMemLimit)
 	reviews := heavyReviews(b, 8*mebibyte-mebibyte/8)
 	for _, name := range slices.Sorted(maps.Keys(reviews)) {
 		for _, path := range []string{"/mutate", "/validate"} {

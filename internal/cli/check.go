@@ -7,7 +7,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -45,7 +44,7 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		relaxGC(checkGCPercent)
+		tuneGC(checkGCPercent, checkMemoryTarget)
 
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		writer := newWriter(out, terminalOptions(cmd.OutOrStdout()))
@@ -78,17 +77,4 @@ func terminalOptions(out io.Writer) report.Options {
 		options.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	return options
-}
-
-// The live heap is a few megabytes, so Go's default would collect every few objects. The server
-// gives up some of that gain to stay small.
-const (
-	checkGCPercent = 800
-	serveGCPercent = 200
-)
-
-func relaxGC(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
 }

@@ -38,7 +38,7 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		relaxGC(serveGCPercent)
+		tuneGC(serveGCPercent, serveMemoryTarget)
 		log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 		slog.SetDefault(log)
 		klog.SetSlogLogger(log)
