@@ -12,6 +12,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
+	"github.com/jobgate/jobgate/internal/apiserver"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -31,14 +32,9 @@ func listFields(into map[string][]string, path string, t reflect.Type) {
 	if t.Kind() != reflect.Struct || path == "status." {
 		return
 	}
-	for field := range t.Fields() {
-		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
-		case name == "" && field.Anonymous:
-			listFields(into, path, field.Type)
-		case name != "" && name != "-":
-			into[path] = append(into[path], name)
-			listFields(into, path+name+".", field.Type)
-		}
+	for _, field := range apiserver.JSONFields(t) {
+		into[path] = append(into[path], field.Name)
+		listFields(into, path+field.Name+".", field.Type)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	structuraldefaulting "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apiextensions-apiserver/pkg/registry/customresource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -41,10 +40,8 @@ var jobSetCRD = sync.OnceValue(func() jobSetResource {
 	utilruntime.Must(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&versioned, &props, nil))
 	schema, err := structuralschema.NewStructural(&props)
 	utilruntime.Must(err)
-	validator, _, err := validation.NewSchemaValidator(&props)
-	utilruntime.Must(err)
 	kind, status := jobset.GroupVersion.WithKind("JobSet"), &apiextensions.CustomResourceSubresourceStatus{}
-	return jobSetResource{schema, customresource.NewStrategy(nil, true, kind, validator, nil, schema, status, nil, nil)}
+	return jobSetResource{schema, customresource.NewStrategy(nil, true, kind, newLeanValidator(&props), nil, schema, status, nil, nil)}
 })
 
 // CreateJobSet returns what the CRD or JobSet's own webhook would refuse in a manifest. Features

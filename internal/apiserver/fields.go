@@ -1,0 +1,26 @@
+package apiserver
+
+import (
+	"reflect"
+	"strings"
+)
+
+// JSONField is a struct's field as JSON has it.
+type JSONField struct {
+	Name      string
+	Type      reflect.Type
+	Omittable bool
+}
+
+// JSONFields returns an API type's fields, with those of the structs that it inlines.
+func JSONFields(t reflect.Type) (fields []JSONField) {
+	for field := range t.Fields() {
+		switch name, options, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case name == "" && field.Anonymous && field.Type.Kind() == reflect.Struct:
+			fields = append(fields, JSONFields(field.Type)...)
+		case name != "" && name != "-":
+			fields = append(fields, JSONField{name, field.Type, strings.Contains(options, "omit")})
+		}
+	}
+	return fields
+}
