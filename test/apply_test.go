@@ -27,7 +27,7 @@ func readCase(t *testing.T, name string) testkit.Fixture {
 }
 
 func TestSecondApplyPasses(t *testing.T) {
-	cases := slices.Concat(testkit.Fixtures(t, "testdata/cases/[crw]*/*.yaml"), testkit.Fixtures(t, "testdata/reapply.yaml"))
+	cases := slices.Concat(usableFixtures(t, "testdata/cases/[crw]*/*.yaml"), reapplyCases(t))
 	for mode, apply := range applyModes {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
@@ -49,12 +49,16 @@ func TestSecondApplyPasses(t *testing.T) {
 func TestSecondApplyFailsWithoutJobgate(t *testing.T) {
 	n, manifest := newNamespace(t, off), readCase(t, "clean/fail-fast-unless-sigterm").Source
 	n.mustKubectl(manifest, applyModes["client-side"]...)
+	if jobSetDefaultsUpdates() {
+		n.mustKubectl(manifest, applyModes["client-side"]...)
+		return
+	}
 	n.refuses("rules[0].name: Required value", manifest, applyModes["client-side"]...)
 }
 
 func TestReplacePasses(t *testing.T) {
 	n := newNamespace(t, enforce)
-	for _, c := range testkit.Fixtures(t, "testdata/reapply.yaml") {
+	for _, c := range reapplyCases(t) {
 		n.mustCreate(c.JSON)
 		// kubectl reads the resourceVersion first, and the controller may write a status in between.
 		n.await(func() error {
@@ -68,10 +72,18 @@ func TestReplacePasses(t *testing.T) {
 }
 
 func TestRealChangeIsStillRefused(t *testing.T) {
-	manifest := testkit.Fixtures(t, "testdata/reapply.yaml")[0].Source
+	manifest := reapplyCases(t)[0].Source
 	changes := map[string]string{
 		"trainer:1": "trainer:2", "[143, 137]": "[143, 42]", "parallelism: 2": "parallelism: 3",
 		"action: FailJobSet": "action: RestartJobSet", "storage: 1024Mi": "storage: 2048Mi",
+	}
+	if jobSetLacks("volumeClaimPolicies") {
+		delete(changes, "storage: 1024Mi")
+	}
+	refusal := "is invalid"
+	if skewed() {
+		// Older JobSets give the reason Forbidden.
+		refusal = "Invalid value"
 	}
 	for mode, apply := range applyModes {
 		t.Run(mode, func(t *testing.T) {
@@ -81,7 +93,7 @@ func TestRealChangeIsStillRefused(t *testing.T) {
 				if !strings.Contains(manifest, from) {
 					t.Fatalf("the manifest lacks %q", from)
 				}
-				n.refuses("is invalid", strings.Replace(manifest, from, to, 1), apply...)
+				n.refuses(refusal, strings.Replace(manifest, from, to, 1), apply...)
 			}
 		})
 	}
@@ -154,7 +166,7 @@ func TestNullFromALaterWebhook(t *testing.T) {
 
 func TestRepairsReachTheChildren(t *testing.T) {
 	n := newNamespace(t, enforce)
-	a := n.mustCreate(testkit.Fixtures(t, "testdata/reapply.yaml")[0].JSON)
+	a := n.mustCreate(reapplyCases(t)[0].JSON)
 	for _, announced := range []string{"restart-policy", "completions"} {
 		if !mentions(a.warnings, "spec.replicatedJobs[0].template.spec.", announced) {
 			t.Errorf("%s was not announced: %q", announced, a.warnings)

@@ -13,7 +13,7 @@ import (
 
 // The directory of a case is its verdict, and its header names the check and the field.
 func TestCases(t *testing.T) {
-	for _, c := range testkit.Fixtures(t, "testdata/cases/*/*.yaml") {
+	for _, c := range usableFixtures(t, "testdata/cases/*/*.yaml") {
 		t.Run(c.Group+"/"+c.Name, func(t *testing.T) {
 			t.Parallel()
 			n := newNamespace(t, enforce)
@@ -47,7 +47,7 @@ func TestCases(t *testing.T) {
 
 // This is the problem that jobgate exists for.
 func TestWithoutJobgateInvalidTemplatesHang(t *testing.T) {
-	for _, c := range testkit.Fixtures(t, "testdata/cases/deny/*.yaml") {
+	for _, c := range usableFixtures(t, "testdata/cases/deny/*.yaml") {
 		if resource, hangs := map[string]string{"invalid-job": "jobs", "invalid-claim": "persistentvolumeclaims"}[c.Value("check")]; hangs {
 			t.Run(c.Name, func(t *testing.T) {
 				n := newNamespace(t, off)
@@ -62,6 +62,10 @@ func TestCatalogueExamples(t *testing.T) {
 	n := newNamespace(t, enforce)
 	for _, check := range validation.Catalogue {
 		failing, fixed := check.Example()
+		if tooNew(t, testkit.Parse(t, string(failing))) || tooNew(t, testkit.Parse(t, string(fixed))) {
+			t.Logf("the example of %s needs a newer cluster", check.ID)
+			continue
+		}
 		switch a := n.create(testkit.Parse(t, string(failing)).JSON, client.DryRunAll); {
 		case check.ID == "invalid-jobset":
 			if a.err == nil || len(a.denials()) > 0 {
@@ -79,7 +83,7 @@ func TestCatalogueExamples(t *testing.T) {
 // A look-alike only shows something if a real cluster admits it.
 func TestCatalogueCases(t *testing.T) {
 	n := newNamespace(t, enforce)
-	for _, c := range testkit.Fixtures(t, "../validation/testdata/*/cases.yaml") {
+	for _, c := range usableFixtures(t, "../validation/testdata/*/cases.yaml") {
 		// This jobgate has the default config, and this API server prunes the fields that it does not know.
 		if c.Value("config") != "" || len(testkit.Expand(t, c.Kind, c.JSON).UnknownFields) > 0 {
 			continue

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/diff"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	"sigs.k8s.io/jobset/pkg/constants"
 
 	"github.com/jobgate/jobgate/internal/apiserver"
@@ -97,6 +98,10 @@ func TestValidationAgreesWithTheAPIServer(t *testing.T) {
 	inParallel(t, cases, 8, func(number int) error {
 		n := spaces[number/casesPerNamespace]
 		manifest := testkit.JSON(t, testkit.RandomJobSet(testkit.Rand(number), fmt.Sprintf("case%05d", number)))
+		if skewed() && tooNew(t, testkit.Parse(t, string(manifest))) {
+			outcomes.add("needs a newer cluster")
+			return nil
+		}
 		outcome, err := compareChildren(n, judge, manifest)
 		outcomes.add(outcome)
 		if err != nil {
@@ -104,7 +109,10 @@ func TestValidationAgreesWithTheAPIServer(t *testing.T) {
 		}
 		return nil
 	})
-	outcomes.require(t, "started", "jobs refused", "persistentvolumeclaims refused", "jobset refused")
+	outcomes.require(t, "started", "jobs refused", "jobset refused")
+	if !jobSetLacks("volumeClaimPolicies") {
+		outcomes.require(t, "persistentvolumeclaims refused")
+	}
 }
 
 func compareChildren(n namespace, judge *engine.Engine, manifest []byte) (outcome string, err error) {
@@ -139,6 +147,8 @@ func compareChildren(n namespace, judge *engine.Engine, manifest []byte) (outcom
 		if predicted.resource == "" && len(of(verdict.Warned, "never-starts")) == 0 {
 			err = fmt.Errorf("jobgate missed: %s", refusal.message)
 		}
+	case refusal.resource == "" && predicted.resource == "jobs" && validatedOnlyLater(n, of(verdict.Denied, "invalid-job")):
+		return "denied, though this cluster accepts it", nil
 	case refusal.resource != predicted.resource || refusal.template != predicted.template:
 		err = fmt.Errorf("the API server said %+v, and jobgate %v", refusal, verdict.Denied)
 	case refusal.resource == "":
@@ -194,11 +204,15 @@ func awaitChildren(n namespace, w *workload.Workload) (refusal refused, err erro
 
 func TestChildIsWhatTheControllerBuilds(t *testing.T) {
 	n := newNamespace(t, enforce)
-	const mounting = `template: {metadata: {labels: {a: b}}, spec: {containers: [{name: main, image: trainer, volumeMounts: [{name: b, mountPath: /b}, {name: a, mountPath: /a}]}]}}`
 	const claim = `spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}`
+	claims := `volumeClaimPolicies: [{templates: [{metadata: {name: a}, ` + claim + `}, {metadata: {name: b}, ` + claim + `}]}],`
+	mounts := `, volumeMounts: [{name: b, mountPath: /b}, {name: a, mountPath: /a}]`
+	if jobSetLacks("volumeClaimPolicies") {
+		claims, mounts = "", ""
+	}
+	mounting := `template: {metadata: {labels: {a: b}}, spec: {containers: [{name: main, image: trainer` + mounts + `}]}}`
 	manifest := testkit.JobSet(t, `annotations: {alpha.jobset.sigs.k8s.io/exclusive-topology: pool, alpha.jobset.sigs.k8s.io/node-selector: "true"}`, `
-		suspend: true, coordinator: {replicatedJob: leader},
-		volumeClaimPolicies: [{templates: [{metadata: {name: a}, `+claim+`}, {metadata: {name: b}, `+claim+`}]}],
+		suspend: true, coordinator: {replicatedJob: leader}, `+claims+`
 		replicatedJobs: [
 			{name: leader, template: {metadata: {annotations: {alpha.jobset.sigs.k8s.io/exclusive-topology: rack}}, spec: {completions: 1, `+testkit.Pod+`}}},
 			{name: other, groupName: apart, replicas: 2, template: {spec: {`+testkit.Pod+`}}},
@@ -217,6 +231,13 @@ func TestChildIsWhatTheControllerBuilds(t *testing.T) {
 		for _, keys := range []map[string]string{want.Labels, want.Annotations, want.Spec.Template.Labels, want.Spec.Template.Annotations} {
 			for _, key := range []string{"job-name", "controller-uid", batchv1.JobNameLabel, batchv1.ControllerUidLabel, constants.JobRestartAttemptKey} {
 				delete(keys, key)
+			}
+		}
+		if jobSetLacks("groupName") {
+			for _, keys := range []map[string]string{got.Labels, got.Annotations, got.Spec.Template.Labels, got.Spec.Template.Annotations} {
+				for _, key := range []string{jobset.GroupNameKey, jobset.GroupReplicasKey, jobset.JobGroupIndexKey, jobset.JobSetUIDKey} {
+					delete(keys, key)
+				}
 			}
 		}
 		if ours, theirs := []any{got.Labels, got.Annotations, got.Spec}, []any{want.Labels, want.Annotations, want.Spec}; !equality.Semantic.DeepEqual(ours, theirs) {

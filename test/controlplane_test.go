@@ -79,7 +79,7 @@ func (c *controlPlane) build() (err error) {
 	if c.builtDir, err = output("../hack/controlplane/build.sh"); err != nil {
 		return err
 	}
-	if c.jobSetModule, err = output("go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/jobset"); err != nil {
+	if c.jobSetModule, err = jobSetModule(); err != nil {
 		return err
 	}
 	if _, err = output("go", "build", "-ldflags", "-s -w", "-o", c.path("jobgate"), "../cmd/jobgate"); err != nil {
@@ -133,10 +133,15 @@ func (c *controlPlane) startControllers() error {
 		return err
 	}
 	webhook, health := freePort(), freePort()
+	gates := `, "featureGates": {"RestartJob": true, "InPlaceRestart": true, "JobSetActiveDeadlineSeconds": true}`
+	if skewed() {
+		// JobSet has no gates up to v0.10, and refuses the key.
+		gates = ""
+	}
 	jobSetConfig := fmt.Sprintf(`{"apiVersion": "config.jobset.x-k8s.io/v1alpha1", "kind": "Configuration",
 		"webhook": {"host": "127.0.0.1", "port": %d, "certDir": %q}, "internalCertManagement": {"enable": false},
-		"health": {"healthProbeBindAddress": "127.0.0.1:%d"}, "metrics": {"bindAddress": "0"}, "leaderElection": {"leaderElect": false},
-		"featureGates": {"RestartJob": true, "InPlaceRestart": true, "JobSetActiveDeadlineSeconds": true}}`, webhook, c.dir, health)
+		"health": {"healthProbeBindAddress": "127.0.0.1:%d"}, "metrics": {"bindAddress": "0"}, "leaderElection": {"leaderElect": false}%s}`,
+		webhook, c.dir, health, gates)
 	if err := errors.Join(os.WriteFile(c.path("controllers.kubeconfig"), kubeconfig, 0o600), os.WriteFile(c.path("jobset.json"), []byte(jobSetConfig), 0o600)); err != nil {
 		return err
 	}

@@ -22,6 +22,10 @@ func (c *controlPlane) kustomize(dir string) ([]*unstructured.Unstructured, erro
 	if err != nil {
 		return nil, err
 	}
+	return decodeObjects(printed)
+}
+
+func decodeObjects(printed string) ([]*unstructured.Unstructured, error) {
 	var objects []*unstructured.Unstructured
 	for decoder := yaml.NewYAMLToJSONDecoder(strings.NewReader(printed)); ; {
 		object := &unstructured.Unstructured{}
@@ -81,7 +85,9 @@ func (c *controlPlane) installWebhooks() error {
 		}
 		_, byJobgate := probe("backoffLimit: -1, ", "")
 		_, byJobSet := probe("", "managedBy: a, ")
-		if _, defaulted, _ := unstructured.NestedMap(repaired.Object, "spec", "network"); !defaulted || !apierrors.IsInvalid(byJobgate) || !apierrors.IsInvalid(byJobSet) {
+		// Older JobSets give the reason Forbidden.
+		jobSetDenies := apierrors.IsInvalid(byJobSet) || skewed() && apierrors.IsForbidden(byJobSet)
+		if _, defaulted, _ := unstructured.NestedMap(repaired.Object, "spec", "network"); !defaulted || !apierrors.IsInvalid(byJobgate) || !jobSetDenies {
 			return errors.New("the webhooks are not in force")
 		}
 		return nil

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"testing"
@@ -10,6 +11,7 @@ import (
 var cluster = &controlPlane{}
 
 func TestMain(m *testing.M) {
+	flag.Parse()
 	code := 1
 	if err := cluster.start(); err != nil {
 		fmt.Fprintln(os.Stderr, "starting the control plane:", err)

@@ -144,9 +144,9 @@ func (p *play) compareDecision(job *failure.Job, ending failure.Ending) error {
 		if got := stateOfJobSet(js); got != p.want {
 			return fmt.Errorf("after %s failed with %+v, the JobSet has %+v, and the model %+v", job.Template.Name, ending, got, p.want)
 		}
-		// The condition keeps the reason of the restart that set it, until all Jobs are ready again.
+		// The condition keeps the reason of the restart that set it, until all Jobs are ready again. Older JobSets have none.
 		restarting := meta.FindStatusCondition(js.Status.Conditions, string(jobset.JobSetRestarting))
-		if restartReason != "" && p.want.restarts == 1 && (restarting == nil || restarting.Reason != restartReason) {
+		if !jobSetBefore("v0.11") && restartReason != "" && p.want.restarts == 1 && (restarting == nil || restarting.Reason != restartReason) {
 			return fmt.Errorf("the JobSet restarted with %+v, and the model by %s", restarting, restartReason)
 		}
 		return nil

@@ -42,6 +42,7 @@ func TestModelAgreesWithTheControllers(t *testing.T) {
 	inParallel(t, testkit.Cases(150), 50, func(number int) error {
 		r := testkit.Rand(number)
 		js := testkit.RandomPolicies(r, "case"+strconv.Itoa(number))
+		backdate(js.Spec.FailurePolicy)
 		if r.IntN(15) == 0 {
 			js.Spec.ReplicatedJobs[0].Template.Spec.ActiveDeadlineSeconds = new(int64(deadlineSeconds))
 		}
@@ -52,10 +53,10 @@ func TestModelAgreesWithTheControllers(t *testing.T) {
 		}
 		return nil
 	})
-	outcomes.require(t, slices.Concat(failure.Reasons, []string{
+	outcomes.require(t, slices.DeleteFunc(slices.Concat(failure.Reasons, []string{
 		"Count", "Ignore", "FailJob", "FailIndex", "restarts in place", "out of restarts",
 		"FailJobSet", "RestartJobSet", "RestartJobSetAndIgnoreMaxRestarts", "RestartJob", "RestartJobAndIgnoreMaxRestarts",
-	})...)
+	}), jobSetLacks)...)
 }
 
 // watchJobs keeps the last state of each Job by uid, since a restart deletes a failed Job at once.

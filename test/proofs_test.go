@@ -107,7 +107,12 @@ func TestControllersAreRefused(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			n := newNamespace(t, off)
 			n.mustCreate(c.manifest)
-			n.awaitRefusal(c.resource, c.words)
+			if c.resource == "services" && jobSetBefore("v0.11") {
+				// Its Service has no ports yet, so jobgate's warning does not come true.
+				n.awaitJobs(1)
+			} else {
+				n.awaitRefusal(c.resource, c.words)
+			}
 			n.mustKubectl("", "delete", "jobs", "--all", "--wait=false")
 		})
 	}

@@ -100,7 +100,10 @@ func TestTheAPIServerDoesNotCallForWhatCannotMatter(t *testing.T) {
 	})
 	n.mustKubectl("", "create", "job", "by-hand", "--from=cronjob/train")
 	n.patch("job/by-hand", `{"spec": {"parallelism": 0}}`)
-	n.mustKubectl("", "label", "jobset/train", "cronjob/train", "team=ml")
+	n.mustKubectl("", "label", "cronjob/train", "team=ml")
+	if !jobSetDefaultsUpdates() {
+		n.mustKubectl("", "label", "jobset/train", "team=ml")
+	}
 	if after := calls(t); after != before {
 		t.Errorf("jobgate was called.\nBefore:\n%s\nAfter:\n%s", before, after)
 	}

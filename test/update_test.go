@@ -19,12 +19,17 @@ func (n namespace) patch(object, patch string) {
 func TestFaultsStoredBeforeTheInstall(t *testing.T) {
 	n := newNamespace(t, off)
 	var objects, manifests []string
-	for _, c := range testkit.Fixtures(t, "testdata/cases/[dr]*/*.yaml") {
+	for _, c := range usableFixtures(t, "testdata/cases/[dr]*/*.yaml") {
 		// The API server refuses the Job that needs a repair.
 		if c.Group == "deny" || c.Kind == workload.JobSet {
 			held := string(testkit.Apply(t, c.JSON, []byte(`[{"op": "add", "path": "/metadata/finalizers", "value": ["example.com/hold"]}]`)))
 			n.mustKubectl(held, "apply", "-f", "-")
-			objects, manifests = append(objects, strings.ToLower(c.String())), append(manifests, string(c.JSON))
+			at := len(objects)
+			// An older JobSet stores an omitted condition status as "", and then refuses any apply that omits it.
+			if c.Name == "null-matchers" && jobSetBefore("v0.11") {
+				at = 0
+			}
+			objects, manifests = slices.Insert(objects, at, strings.ToLower(c.String())), slices.Insert(manifests, at, string(c.JSON))
 		}
 	}
 	n.enforce()
