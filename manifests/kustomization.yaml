@@ -1,16 +1,12 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 
-# The webhook configurations and the Certificate spell this namespace out too.
+# base.yaml spells this namespace out too. For another, use the chart.
 namespace: jobgate-system
 
 resources:
 - namespace.yaml
-- certificate.yaml
-- deployment.yaml
-- service.yaml
-- mutating-webhook.yaml
-- validating-webhook.yaml
+- base.yaml
 
 # The ConfigMap's name carries a hash, so a changed config rolls the pods.
 configMapGenerator:
