@@ -1,5 +1,7 @@
-# `make image` builds the static binary and passes its directory as the context.
+# `make image` builds the static binaries and passes their directory as the context. Nothing is run,
+# so any machine builds either architecture without emulation.
 FROM scratch
-COPY jobgate /jobgate
+ARG TARGETARCH
+COPY linux-${TARGETARCH}/jobgate linux-${TARGETARCH}/LICENSE linux-${TARGETARCH}/NOTICE /
 USER 65532:65532
 ENTRYPOINT ["/jobgate"]

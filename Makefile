@@ -5,11 +5,18 @@ export CGO_ENABLED := 0
 LISTEN ?= 127.0.0.1:9443
 METRICS_LISTEN ?= 127.0.0.1:8080
 IMAGE ?= jobgate:dev
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+ARCHES ?= amd64 arm64
+# docker, podman or buildah.
+BUILDER ?= docker
+# Pairs of Kubernetes and JobSet for test-skew.
+SKEW ?= 1.32/v0.8.0 1.32/v0.10.1 1.34/v0.8.0 1.34/v0.10.1
 
 LINT_VERSION := v2.15.0
 LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/jobgate/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build run test test-unit controlplane lint generate bench image
+.PHONY: build run test test-unit controlplane lint generate bench
+.PHONY: test-skew test-alerts linux-binaries dist image
 
 build:
 	go build -ldflags '-s -w' -o bin/jobgate ./cmd/jobgate
@@ -27,8 +34,17 @@ test: controlplane
 test-unit:
 	go test $$(go list ./... | grep -v '/jobgate/test')
 
+# Needs micromamba. Every pair runs, even after one has failed.
+test-skew: controlplane
+	@status=0; for pair in $(SKEW); do hack/skew.sh $${pair%/*} $${pair#*/} $(TESTFLAGS) || status=1; done; exit $$status
+
+# Needs promtool.
+test-alerts: controlplane
+	go test -count=1 -tags promtool -run TestAlerts ./test
+
 controlplane:
 	@hack/controlplane/build.sh >/dev/null
+	@hack/helm/build.sh >/dev/null
 
 lint: $(LINT_DIR)/golangci-lint
 	go vet ./...
@@ -40,10 +56,20 @@ $(LINT_DIR)/golangci-lint:
 generate:
 	go generate ./...
 	go run ./cmd/jobgate checks --markdown >docs/checks.md.new && mv docs/checks.md.new docs/checks.md
+	hack/render-base.sh >manifests/base.yaml.new && mv manifests/base.yaml.new manifests/base.yaml
 
 bench: controlplane
 	go test -p 1 -run '^$$' -bench . -benchmem -timeout 30m ./...
 
-image:
-	GOOS=linux go build -ldflags '-s -w' -o bin/linux/jobgate ./cmd/jobgate
-	docker build --tag $(IMAGE) --file Dockerfile bin/linux
+linux-binaries:
+	for arch in $(ARCHES); do \
+	  GOOS=linux GOARCH=$$arch go build -o bin/release/linux-$$arch/jobgate \
+	    -ldflags '-s -w -X github.com/jobgate/jobgate/internal/cli.version=$(VERSION)' ./cmd/jobgate && \
+	  cp LICENSE NOTICE bin/release/linux-$$arch || exit; \
+	done
+
+dist: linux-binaries
+	hack/dist.sh $(VERSION) $(ARCHES)
+
+image: linux-binaries
+	hack/image.sh $(BUILDER) $(IMAGE) $(ARCHES)
