@@ -80,11 +80,6 @@ func TestRealChangeIsStillRefused(t *testing.T) {
 	if jobSetLacks("volumeClaimPolicies") {
 		delete(changes, "storage: 1024Mi")
 	}
-	refusal := "is invalid"
-	if skewed() {
-		// Older JobSets give the reason Forbidden.
-		refusal = "Invalid value"
-	}
 	for mode, apply := range applyModes {
 		t.Run(mode, func(t *testing.T) {
 			n := newNamespace(t, enforce)
@@ -93,7 +88,12 @@ func TestRealChangeIsStillRefused(t *testing.T) {
 				if !strings.Contains(manifest, from) {
 					t.Fatalf("the manifest lacks %q", from)
 				}
-				n.refuses(refusal, strings.Replace(manifest, from, to, 1), apply...)
+				printed, err := n.kubectl(strings.Replace(manifest, from, to, 1), apply...)
+				// Older JobSets give the reason Forbidden.
+				refused := strings.Contains(printed, "is invalid") || skewed() && strings.Contains(printed, "field is immutable")
+				if err == nil || !refused {
+					t.Errorf("changing %q should be refused; kubectl printed:\n%s", from, printed)
+				}
 			}
 		})
 	}
