@@ -10,8 +10,6 @@ import (
 	"github.com/jobgate/jobgate/internal/testkit"
 )
 
-type prometheusRule struct{ Spec map[string]any }
-
 // Prometheus' own engine runs the rendered rules over made-up series.
 func TestAlertsFire(t *testing.T) {
 	for _, policy := range []string{"Ignore", "Fail"} {

@@ -154,5 +154,10 @@ func TestARuleWithAnInvalidPatternDoesNotAct(t *testing.T) {
 	n.mustCreate(readCase(t, "deny/message-pattern-glob").JSON)
 	// The JobSet's rule says to fail for good on this.
 	n.failWith(42)
+	if jobSetLacks("onJobFailureMessagePatterns") {
+		// The pattern is dropped, and the rule takes every failure.
+		n.awaitJobSet(func(status jobset.JobSetStatus) bool { return status.TerminalState == string(jobset.JobSetFailed) })
+		return
+	}
 	n.awaitJobSet(func(status jobset.JobSetStatus) bool { return status.Restarts == 1 && status.TerminalState == "" })
 }
