@@ -39,7 +39,7 @@ func check(t *testing.T, stdin string, args ...string) (map[report.Level][]strin
 
 func TestCheckAgreesWithTheWebhook(t *testing.T) {
 	n := newNamespace(t, enforce)
-	for _, c := range testkit.Fixtures(t, "testdata/cases/*/*.yaml") {
+	for _, c := range usableFixtures(t, "testdata/cases/*/*.yaml") {
 		a := n.create(c.JSON, client.DryRunAll)
 		rows, _ := check(t, c.Source, "-")
 		// The webhook announces some of its repairs in warnings.
@@ -68,7 +68,7 @@ func TestFixedFilesRunWithoutTheWebhook(t *testing.T) {
 // What the server fills in must neither add a finding nor hide one.
 func TestAuditOfALiveCluster(t *testing.T) {
 	n, want := newNamespace(t, off), 0
-	for _, c := range testkit.Fixtures(t, "testdata/cases/[cdw]*/*.yaml") {
+	for _, c := range usableFixtures(t, "testdata/cases/[cdw]*/*.yaml") {
 		n.mustCreate(c.JSON)
 		rows, _ := check(t, c.Source, "-")
 		want += len(rows[report.Deny]) + len(rows[report.Warn])
