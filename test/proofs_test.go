@@ -107,7 +107,12 @@ func TestControllersAreRefused(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			n := newNamespace(t, off)
 			n.mustCreate(c.manifest)
-			n.awaitRefusal(c.resource, c.words)
+			if c.resource == "services" && jobSetBefore("v0.11") {
+				// Its Service has no ports yet, so jobgate's warning does not come true.
+				n.awaitJobs(1)
+			} else {
+				n.awaitRefusal(c.resource, c.words)
+			}
 			n.mustKubectl("", "delete", "jobs", "--all", "--wait=false")
 		})
 	}
@@ -149,5 +154,10 @@ func TestARuleWithAnInvalidPatternDoesNotAct(t *testing.T) {
 	n.mustCreate(readCase(t, "deny/message-pattern-glob").JSON)
 	// The JobSet's rule says to fail for good on this.
 	n.failWith(42)
+	if jobSetLacks("onJobFailureMessagePatterns") {
+		// The pattern is dropped, and the rule takes every failure.
+		n.awaitJobSet(func(status jobset.JobSetStatus) bool { return status.TerminalState == string(jobset.JobSetFailed) })
+		return
+	}
 	n.awaitJobSet(func(status jobset.JobSetStatus) bool { return status.Restarts == 1 && status.TerminalState == "" })
 }

@@ -1,12 +1,10 @@
 apiVersion: v1
 kind: Service
 metadata:
-  name: jobgate
-  labels:
-    app.kubernetes.io/name: jobgate
+  {{- include "jobgate.metadata" (dict "root" .) | nindent 2 }}
 spec:
   selector:
-    app.kubernetes.io/name: jobgate
+    {{- include "jobgate.labels" . | nindent 4 }}
   ports:
   - name: https
     port: 443
