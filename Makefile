@@ -59,7 +59,8 @@ generate:
 	hack/render-base.sh >manifests/base.yaml.new && mv manifests/base.yaml.new manifests/base.yaml
 
 bench: controlplane
-	go test -p 1 -run '^$$' -bench . -benchmem -timeout 30m ./...
+	go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./test
+	go test -p 1 -run '^$$' -bench . -benchmem $$(go list ./... | grep -v '/jobgate/test')
 
 linux-binaries:
 	for arch in $(ARCHES); do \

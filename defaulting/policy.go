@@ -33,8 +33,13 @@ func (p *patcher) repairRule(at *place, rule, stored any) {
 		at, stored := at.field("onPodConditions").item(i), element(member(stored, "onPodConditions"), i)
 		status := member(pattern, "status")
 		_, isObject := pattern.(map[string]any)
+		fill := string(corev1.ConditionTrue)
+		// Up to v0.10, JobSet's own defaulter stored an omitted status so, and its CRD requires one.
+		if p.restoring && status == nil && member(stored, "status") == "" {
+			fill = ""
+		}
 		keep := []string{"type"}
-		if isObject && (status == nil || status == "") && p.set(ConditionStatus, at.field("status"), string(corev1.ConditionTrue), member(stored, "status")) {
+		if isObject && (status == nil || status == "") && p.set(ConditionStatus, at.field("status"), fill, member(stored, "status")) {
 			keep = append(keep, "status")
 		}
 		p.removeNulls(at, pattern, stored, keep...)

@@ -81,6 +81,7 @@ func TestPatches(t *testing.T) {
 
 		"back to the repaired":      {object: jobSet(codes("2, 1") + bare), stored: jobSet(codes("1, 2") + testkit.Pod), want: `values=[1,2] restartPolicy="Never"`},
 		"back to the faulty":        {object: jobSet("parallelism: 2, " + codes("2, 1") + bare), stored: jobSet("parallelism: 2, " + codes("2, 1") + "template: {spec: {restartPolicy: OnFailure}}"), want: `restartPolicy="OnFailure"`},
+		"back to an empty status":   {object: job(rule("onPodConditions: [{type: A}]")), stored: job(rule(`onPodConditions: [{type: A, status: ""}]`)), want: `status=""`},
 		"a real change":             {object: jobSet("parallelism: 3, " + codes("3, 1")), stored: jobSet("parallelism: 2, completions: 2, " + codes("1, 2"))},
 		"a real removal":            {object: jobSet(bare), stored: jobSet("completionMode: NonIndexed, " + testkit.Pod)},
 		"a CronJob is mutable":      {object: cronJob(codes("3, 1")), stored: cronJob(codes("1, 2")), want: "values=[1,3]"},

@@ -102,9 +102,6 @@ spec:
         - --cert-dir=/etc/jobgate/tls
         - --config=/etc/jobgate/config/config.yaml
         - --drain-delay=5s
-        env:
-        - name: GOMEMLIMIT
-          value: 409MiB
         ports:
         - name: https
           containerPort: 9443

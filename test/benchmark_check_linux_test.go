@@ -45,8 +45,11 @@ func BenchmarkCheck(b *testing.B) {
 		for range max(1, 10/len(input.documents)) {
 			start, command := time.Now(), exec.Command(cluster.path("jobgate"), "check", path)
 			testkit.Must(b, command.Start())
-			done := make(chan error)
-			go func() { done <- command.Wait() }()
+			done := make(chan struct{})
+			go func() {
+				_ = command.Wait() // Findings make it exit with 1.
+				close(done)
+			}()
 			for running := true; running; {
 				select {
 				case <-done:

@@ -57,7 +57,7 @@ func TestChartOptionsArrive(t *testing.T) {
 	for name, c := range map[string]struct{ got, want any }{
 		"image":         {pod.Spec.Containers[0].Image, "registry.example.com/jobgate:1.10"},
 		"pull secrets":  {pod.Spec.ImagePullSecrets, []corev1.LocalObjectReference{{Name: "pull"}}},
-		"GOMEMLIMIT":    {pod.Spec.Containers[0].Env, []corev1.EnvVar{{Name: "GOMEMLIMIT", Value: "1638MiB"}}},
+		"memory":        {pod.Spec.Containers[0].Resources.Limits.Memory().String(), "2Gi"},
 		"drain delay":   {r.flag("drain-delay"), "0s"},
 		"client CA":     {r.file(r.flag("client-ca")), string(cluster.ca)},
 		"priority":      {pod.Spec.PriorityClassName, "system-cluster-critical"},

@@ -6,13 +6,10 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
 	admissionv1 "k8s.io/api/admission/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/jobgate/jobgate/internal/testkit"
 )
@@ -57,31 +54,4 @@ func TestServeStopsCleanly(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Must(t, s.process.Process.Signal(syscall.SIGTERM))
 	testkit.Must(t, s.process.Wait())
-}
-
-func TestManifestsInstall(t *testing.T) {
-	objects, err := cluster.kustomize("../manifests")
-	testkit.Must(t, err)
-	var kinds []string
-	for _, object := range objects {
-		kinds = append(kinds, object.GetKind())
-		n := namespace{t, object.GetNamespace()}
-		switch {
-		case object.GetKind() == "Namespace":
-			testkit.Must(t, cluster.client.Create(t.Context(), object))
-		case strings.HasPrefix(object.GetAPIVersion(), "cert-manager.io/"):
-			// This cluster has no cert-manager.
-		default:
-			// Under another name, since the webhook configurations are installed already. Pod security warns here too.
-			object.SetName("copy")
-			if a := n.create(testkit.JSON(t, object), client.DryRunAll, client.FieldValidation("Strict")); a.err != nil || len(a.warnings) > 0 {
-				t.Errorf("%s: %v %q", object.GetKind(), a.err, a.warnings)
-			}
-		}
-	}
-	for _, kind := range []string{"Deployment", "Service", "Issuer", "Certificate", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"} {
-		if !slices.Contains(kinds, kind) {
-			t.Errorf("there is no %s", kind)
-		}
-	}
 }

@@ -24,12 +24,7 @@ func TestFaultsStoredBeforeTheInstall(t *testing.T) {
 		if c.Group == "deny" || c.Kind == workload.JobSet {
 			held := string(testkit.Apply(t, c.JSON, []byte(`[{"op": "add", "path": "/metadata/finalizers", "value": ["example.com/hold"]}]`)))
 			n.mustKubectl(held, "apply", "-f", "-")
-			at := len(objects)
-			// An older JobSet stores an omitted condition status as "", and then refuses any apply that omits it.
-			if c.Name == "null-matchers" && jobSetBefore("v0.11") {
-				at = 0
-			}
-			objects, manifests = slices.Insert(objects, at, strings.ToLower(c.String())), slices.Insert(manifests, at, string(c.JSON))
+			objects, manifests = append(objects, strings.ToLower(c.String())), append(manifests, string(c.JSON))
 		}
 	}
 	n.enforce()

@@ -4,6 +4,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jobgate/jobgate/internal/text"
@@ -38,13 +39,7 @@ type Row struct {
 
 // sentence is the row without its file, for formats that have one text for it.
 func (r *Row) sentence() string {
-	var sentence string
-	for _, part := range []string{r.Object, r.Path} {
-		if part != "" {
-			sentence += part + ": "
-		}
-	}
-	return sentence + r.Message
+	return strings.Join(slices.DeleteFunc([]string{r.Object, r.Path, r.Message}, func(part string) bool { return part == "" }), ": ")
 }
 
 // Summary counts a run.

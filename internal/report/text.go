@@ -39,10 +39,11 @@ func (w *textWriter) style(style, s string) string {
 
 func (w *textWriter) Row(r *Row) {
 	place := text.Printable(r.File)
-	for _, number := range []int{r.Line, r.Column} {
-		if number > 0 {
-			place += fmt.Sprint(":", number)
-		}
+	if r.Line > 0 {
+		place += fmt.Sprint(":", r.Line)
+	}
+	if r.Column > 0 {
+		place += fmt.Sprint(":", r.Column)
 	}
 	heading := w.style(bold, place+":") + " " + w.style(levelStyles[r.Level], string(r.Level))
 	if r.ID != "" {

@@ -48,7 +48,7 @@ resources:
     cpu: 100m
     memory: 64Mi
   limits:
-    # In Mi or Gi. GOMEMLIMIT is set to 80% of it.
+    # In Mi or Gi. docs/performance.md has the peak under a burst of the largest reviews.
     memory: 512Mi
 priorityClassName: ""
 nodeSelector:

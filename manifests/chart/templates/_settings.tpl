@@ -7,13 +7,6 @@
 {{ toYaml $config }}
 {{- end }}
 
-{{/* The rest of the limit is for what Go's collector does not count, such as the binary. */}}
-{{- define "jobgate.goMemoryLimit" -}}
-{{- $limit := .Values.resources.limits.memory -}}
-{{- $mebibytes := mul (regexFind "^[0-9]+" $limit) (hasSuffix "Gi" $limit | ternary 1024 1) -}}
-{{ div (mul $mebibytes 8) 10 }}MiB
-{{- end }}
-
 {{/*
 The data of the Secret in helm mode: the cluster's, or else new. It is remembered in .Values because
 the Secret and both webhook configurations must get the same.

@@ -69,9 +69,6 @@ spec:
         {{- if .Values.clientCA }}
         - --client-ca=/etc/jobgate/client-ca/ca.crt
         {{- end }}
-        env:
-        - name: GOMEMLIMIT
-          value: {{ include "jobgate.goMemoryLimit" . }}
         ports:
         - name: https
           containerPort: 9443
