@@ -10,11 +10,13 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/operation"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/apis/batch"
 	"k8s.io/kubernetes/pkg/apis/core"
 	"k8s.io/kubernetes/pkg/registry/batch/cronjob"
@@ -54,7 +56,15 @@ func (s *Server) CreateChildJob(defaulted *batchv1.Job) []Fault {
 func createJob(own *batchv1.Job) field.ErrorList {
 	internal := convert(own, &batch.Job{})
 	avoidPanic(&internal.Spec)
-	return create(batchRequest, job.Strategy, internal)
+	prepare(batchRequest, job.Strategy, internal)
+
+	// This is rest.ValidateCreate, without its deep copy for a Job that both validators pass, and
+	// without its second look at metadata that Validate has held to stricter rules.
+	errs, config := job.Strategy.Validate(batchRequest, internal), job.Strategy.DeclarativeValidationConfig(batchRequest, internal, nil)
+	if len(errs) == 0 && len(legacyscheme.Scheme.Validate(batchRequest, config.Options, convert(internal, &batchv1.Job{}))) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(job.Strategy.ValidateDeclaratively(batchRequest, internal, nil, errs, operation.Create, config), suggestsAlways)
 }
 
 // CreateCronJob is CreateJob for a CronJob.
@@ -74,13 +84,17 @@ func (s *Server) CreateClaim(defaulted *corev1.PersistentVolumeClaim) []Fault {
 }
 
 func create(ctx context.Context, strategy rest.RESTCreateStrategy, internal runtime.Object) field.ErrorList {
+	prepare(ctx, strategy, internal)
+	return slices.DeleteFunc(rest.ValidateCreate(ctx, internal, strategy), suggestsAlways)
+}
+
+func prepare(ctx context.Context, strategy rest.RESTCreateStrategy, internal runtime.Object) {
 	metadata, err := meta.Accessor(internal)
 	utilruntime.Must(err)
 	if metadata.GetUID() == "" {
 		metadata.SetUID(standInUID)
 	}
 	strategy.PrepareForCreate(ctx, internal)
-	return slices.DeleteFunc(rest.ValidateCreate(ctx, internal, strategy), suggestsAlways)
 }
 
 // suggestsAlways picks out the pod's complaint about a restartPolicy. The Job makes its own, without

@@ -161,6 +161,18 @@ spec:
             containers:
             - {name: main, image: 'trainer:1', volumeMounts: [{name: scratch, mountPath: /scratch}]}
 ---
+# And those on scheduling.
+# want: deny spec.scheduling.schedulingPolicy
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: train}
+spec:
+  scheduling: {schedulingPolicy: {}}
+  replicatedJobs:
+  - name: workers
+    template:
+      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
 # A claim that nothing mounts.
 # want: deny spec.replicatedJobs
 apiVersion: jobset.x-k8s.io/v1alpha2
