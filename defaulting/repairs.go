@@ -18,7 +18,7 @@ type Repair struct {
 var (
 	NullField = &Repair{
 		ID: "null-field", When: "A `podFailurePolicy`, or an optional field of one, is null", Does: "Removes it. `onPodConditions: []` stays",
-		Notice: "a null here is refused in a JobSet, so jobgate removes it. Leave it out.",
+		Notice: "a null sets nothing, and JobSet's schema refuses one, so jobgate removes it. Leave it out.",
 	}
 	ConditionStatus = &Repair{
 		ID: "condition-status", When: "A condition pattern's `status` is absent, null or empty", Does: "Sets `\"True\"`, the documented default",

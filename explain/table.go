@@ -81,13 +81,20 @@ func (o *object) tabulate(t *workload.Template, job *failure.Job) Template {
 	} else {
 		table.Notes = append(table.Notes, "The Job has no deadline (activeDeadlineSeconds).")
 	}
-	for _, c := range job.Containers {
-		if c.Sidecar() && len(job.Rules) > 0 {
-			table.Notes = append(table.Notes, "A sidecar does not fail its pod, but the rules see its last exit code when the pod fails.")
-			break
+	return table
+}
+
+// sidecarNote says what changes when a sidecar, which is stopped as its pod fails, does not exit with 0.
+func sidecarNote(job *failure.Job) string {
+	for _, code := range []int32{failure.Terminated, failure.Killed} {
+		for _, c := range job.Containers {
+			if match := job.Match(failure.Pod{Exits: []failure.Exit{{Container: c.Name, Code: code}}}); c.Sidecar() && match.Rule != failure.NoRule {
+				return fmt.Sprintf("This assumes that sidecar %s exits with 0 when its pod fails. If it is stopped with %d, as many are, rules[%d] (%s) takes every failure that no earlier rule does.",
+					text.Quote(c.Name), code, match.Rule, match.Action)
+			}
 		}
 	}
-	return table
+	return ""
 }
 
 // template returns what a table and a trace share.
@@ -112,6 +119,9 @@ func (o *object) template(job *failure.Job) Template {
 	}
 	if manager := t.ForeignManager(); manager != "" {
 		note("%s manages the Job; this is what Kubernetes' own controller would do.", text.Quote(manager))
+	}
+	if sidecar := sidecarNote(job); sidecar != "" {
+		template.Notes = append(template.Notes, sidecar)
 	}
 	if o.model.ReadsMessages(job) {
 		note("Message patterns were tried with the pod name %s.", job.PodWith(nil).Name)

@@ -118,7 +118,8 @@ func TestChartRoutesEachNamespaceOnce(t *testing.T) {
 
 func TestChartRefusesBadValues(t *testing.T) {
 	for flag, want := range map[string]string{
-		"--set=replica=3":                                        "replica",
+		"--set=replica=3": "replica",
+		"--set=image.repository=example/jobgate:v1":              "/image/repository",
 		"--set=replicas=0":                                       "/replicas",
 		"--set=webhook.failurePolicy=fail":                       "/webhook/failurePolicy",
 		"--set=webhook.defaultMode=audit":                        "/webhook/defaultMode",

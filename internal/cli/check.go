@@ -47,7 +47,9 @@ func checkCommand() *cobra.Command {
 		tuneGC(checkGCPercent, checkMemoryTarget)
 
 		out := bufio.NewWriter(cmd.OutOrStdout())
-		writer := newWriter(out, terminalOptions(cmd.OutOrStdout()))
+		options := terminalOptions(cmd.OutOrStdout())
+		options.Fixing = *fix
+		writer := newWriter(out, options)
 		files, errs := listFiles(paths)
 		run := &checkRun{engine: judge, stdin: cmd.InOrStdin(), fix: *fix}
 		summary := run.check(files, writer)

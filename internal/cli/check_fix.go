@@ -5,17 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/jobgate/jobgate/defaulting"
 	"github.com/jobgate/jobgate/internal/engine"
 	"github.com/jobgate/jobgate/internal/manifest"
 )
-
-// isPending picks the repairs without which a cluster that has no webhook would not run the workload.
-func isPending(repair *defaulting.Repair) bool {
-	return repair.Notice != ""
-}
 
 // fixFile writes the pending repairs into a file, and returns their number.
 func fixFile(judge *engine.Engine, path string) (int, error) {
@@ -31,8 +25,7 @@ func fixFile(judge *engine.Engine, path string) (int, error) {
 		return 0, err
 	}
 	fixed, count := manifest.Fix(content, func(object manifest.Object) []defaulting.Change {
-		changes := judge.Repair(engine.Request{Kind: object.Kind, Object: object.JSON}).Changes
-		return slices.DeleteFunc(changes, func(change defaulting.Change) bool { return !isPending(change.Repair) })
+		return judge.Fixes(object.Kind, object.JSON)
 	})
 	if count == 0 {
 		return 0, nil

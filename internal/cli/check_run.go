@@ -140,7 +140,7 @@ func (c *checkRun) checkDocument(file string, document *manifest.Document) (o ou
 			}
 		}
 		addAll(report.Deny, verdict.Denied)
-		addAll(report.Repair, repairs.Findings(isPending))
+		addAll(report.Repair, repairs.Findings(engine.Pending))
 		addAll(report.Warn, slices.Concat(verdict.Spared, verdict.Warned))
 		for _, repeat := range document.Repeats(object) {
 			add(report.Warn, repeat.Position, "", text.Printable(repeat.Path), fmt.Sprintf("this key is also on line %d, and the last one wins. Remove one.", repeat.Earlier))

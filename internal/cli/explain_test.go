@@ -182,3 +182,12 @@ func BenchmarkExplain(b *testing.B) {
 		})
 	}
 }
+
+func TestExplainNamesTheRuleThatASidecarReaches(t *testing.T) {
+	for _, flags := range []string{"", " --exit-code 1"} {
+		_, printed := run(t, "", strings.Fields("explain -o json "+cases+"warn/sidecar-exit-code.yaml"+flags)...)
+		if !strings.Contains(printed, "If it is stopped with 143, as many are, rules[0] (Ignore) takes every failure") {
+			t.Errorf("got %s", printed)
+		}
+	}
+}

@@ -155,3 +155,12 @@ func TestEnginesWithDifferentGatesRunSideBySide(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestNoFixFillsInAFieldThatMayBeMisspelt(t *testing.T) {
+	for spec, want := range map[string]int{"parallelism: 4, ": 1, "parallelism: 4, completion: 8, ": 0, "parallelism: 4, completionmode: NonIndexed, ": 0} {
+		js := testkit.JobSet(t, "", testkit.Workers(spec+testkit.Pod))
+		if got := testkit.Engine(t, "").Fixes(js.Kind, js.JSON); len(got) != want {
+			t.Errorf("%s: got %+v", spec, got)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"sync"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -16,6 +17,26 @@ func (e *Engine) Check(kind workload.Kind, manifest []byte) (Repairs, Verdict) {
 	repairs := e.Repair(request)
 	request.Object = repairs.applyTo(manifest)
 	return repairs, e.Validate(request)
+}
+
+// Pending reports whether a cluster that has no webhook needs the repair written into the manifest.
+func Pending(repair *defaulting.Repair) bool {
+	return repair.Notice != ""
+}
+
+// Fixes returns the pending changes that are safe to write. A misspelt or misplaced field may be
+// the very one that a repair would fill in, so those wait until it is corrected.
+func (e *Engine) Fixes(kind workload.Kind, manifest []byte) []defaulting.Change {
+	mistaken := sync.OnceValue(func() bool {
+		w, err := workload.Decode(kind, manifest, "")
+		return err != nil || slices.ContainsFunc(w.UnknownFields, func(path string) bool {
+			_, slip := kind.Correction(path)
+			return slip
+		})
+	})
+	return slices.DeleteFunc(e.Repair(Request{Kind: kind, Object: manifest}).Changes, func(c defaulting.Change) bool {
+		return !Pending(c.Repair) || (c.Repair == defaulting.Completions || c.Repair == defaulting.RestartPolicy) && mistaken()
+	})
 }
 
 // applyTo returns the manifest as it would run.

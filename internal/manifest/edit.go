@@ -103,10 +103,16 @@ func (d *Document) addEntry(mapping *yamlv3.Node, name string, value any) []edit
 		ending = "\r\n"
 	}
 	// A comment above the next key stays with it.
+	line = d.commentsAbove(line)
+	return []edit{{d.lineStart(line), d.lineStart(line), string(indent) + text + ending}}
+}
+
+// commentsAbove returns the first of the comment lines that lead up to a line, or else that line.
+func (d *Document) commentsAbove(line int) int {
 	for line > 1 && bytes.HasPrefix(bytes.TrimSpace(d.line(line-1)), []byte("#")) {
 		line--
 	}
-	return []edit{{d.lineStart(line), d.lineStart(line), string(indent) + text + ending}}
+	return line
 }
 
 // removeItem takes a span out of a collection, with its comma or dash, and its line if nothing else is on it.
@@ -145,10 +151,12 @@ type number struct {
 	value      float64
 	start, end int
 	remark     edit
+	// above is the comment lines right above it.
+	above edit
 }
 
 // sortItems takes one step towards a strictly ascending list: it sorts, or else drops repeats.
-// Each number keeps its spelling and its comment.
+// Each number keeps its spelling and its comments.
 func (d *Document) sortItems(list *yamlv3.Node) (edits []edit) {
 	numbers := make([]number, len(list.Content))
 	for i, item := range list.Content {
@@ -163,6 +171,8 @@ func (d *Document) sortItems(list *yamlv3.Node) (edits []edit) {
 			at := n.end + len(commaAfterNumber(d.Text[n.end:]))
 			n.remark = edit{at, max(at, n.end+match[3]), ""}
 			n.remark.text = string(d.Text[at:n.remark.end])
+			n.above = edit{start: d.lineStart(d.commentsAbove(item.Line)), end: d.lineStart(item.Line)}
+			n.above.text = string(d.Text[n.above.start:n.above.end])
 		}
 	}
 	byValue := func(a, b number) int { return cmp.Compare(a.value, b.value) }
@@ -180,7 +190,7 @@ func (d *Document) sortItems(list *yamlv3.Node) (edits []edit) {
 	for i, n := range slices.SortedStableFunc(slices.Values(numbers), byValue) {
 		slot := numbers[i]
 		if remarksMove {
-			edits = append(edits, edit{slot.start, slot.remark.end, string(d.Text[n.start:n.end]) + string(d.Text[slot.end:slot.remark.start]) + n.remark.text})
+			edits = append(edits, edit{slot.above.start, slot.above.end, n.above.text}, edit{slot.start, slot.remark.end, string(d.Text[n.start:n.end]) + string(d.Text[slot.end:slot.remark.start]) + n.remark.text})
 		} else {
 			edits = append(edits, edit{slot.start, slot.end, string(d.Text[n.start:n.end])})
 		}

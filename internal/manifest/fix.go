@@ -120,7 +120,7 @@ type edit struct {
 func disjoint(batches [][]edit) (taken []edit) {
 	batches = slices.DeleteFunc(batches, func(batch []edit) bool { return len(batch) == 0 })
 	for _, batch := range batches {
-		slices.SortFunc(batch, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+		slices.SortStableFunc(batch, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	}
 	slices.SortStableFunc(batches, func(a, b []edit) int { return cmp.Compare(a[0].start, b[0].start) })
 	for _, batch := range batches {

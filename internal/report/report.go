@@ -98,6 +98,7 @@ type Options struct {
 	// Width is the terminal's, or 0 for lines of any length.
 	Width   int
 	Colour  bool
+	Fixing  bool
 	Version string
 }
 

@@ -103,7 +103,10 @@ func (w *textWriter) wrapPath(path string) (lines []string) {
 
 func (w *textWriter) End(s Summary) {
 	fmt.Fprintln(w.out, w.style(bold, w.wrap(s.String(), 0)))
-	if s.Repairs > 0 {
-		fmt.Fprintln(w.out, w.wrap("jobgate check --fix writes repairs into the files, where an anchor does not share them.", 0))
+	switch {
+	case s.Repairs > 0 && w.Fixing:
+		fmt.Fprintln(w.out, w.wrap("The repairs above were not written: correct any unknown field first, and by hand where an anchor shares the text.", 0))
+	case s.Repairs > 0:
+		fmt.Fprintln(w.out, w.wrap("jobgate check --fix writes repairs into the files.", 0))
 	}
 }
