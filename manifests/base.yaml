@@ -123,7 +123,7 @@ spec:
             memory: 512Mi
           requests:
             cpu: 100m
-            memory: 64Mi
+            memory: 80Mi
         securityContext:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json/v2"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -107,7 +108,9 @@ func (d *Document) becomes(text []byte, changes []defaulting.Change) bool {
 		return false
 	}
 	got, err := documents[0].toJSON()
-	return err == nil && jsonpatch.Equal(got, want)
+	// jsonpatch.Equal panics on a null in a list.
+	var gotValue, wantValue any
+	return err == nil && json.Unmarshal(got, &gotValue) == nil && json.Unmarshal(want, &wantValue) == nil && reflect.DeepEqual(gotValue, wantValue)
 }
 
 // edit replaces a span of bytes.

@@ -46,7 +46,7 @@ drainDelaySeconds: 5
 resources:
   requests:
     cpu: 100m
-    memory: 64Mi
+    memory: 80Mi
   limits:
     # In Mi or Gi. docs/performance.md has the peak under a burst of the largest reviews.
     memory: 512Mi
