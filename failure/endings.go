@@ -88,17 +88,22 @@ func (j *Job) CrashLoop(c Container, code int32) CrashLoop {
 	if !loop.InPlace {
 		loop.Match = j.Match(j.PodWith([]Exit{{c.Name, code}}))
 	}
-	switch action := loop.Match.Action; {
-	case loop.InPlace && !j.CountsRestarts(), action == batchv1.PodFailurePolicyActionIgnore:
-	case action == batchv1.PodFailurePolicyActionFailJob:
-		loop.Endings = []Ending{{batchv1.JobReasonPodFailurePolicy, loop.Match.Message}}
-	case !loop.InPlace && j.countsPerIndex():
-		loop.Endings = j.indexEndings(action)
-	default:
-		loop.Endings = j.outOfRetries()
-	}
-	if len(loop.Endings) == 0 {
+	if loop.Endings = j.countedEndings(loop); len(loop.Endings) == 0 {
 		loop.Endings = j.outOfTime()
 	}
 	return loop
+}
+
+// countedEndings returns how the loop's own failures end the Job, leaving its deadline aside.
+func (j *Job) countedEndings(loop CrashLoop) []Ending {
+	switch action := loop.Match.Action; {
+	case loop.InPlace && !j.CountsRestarts(), action == batchv1.PodFailurePolicyActionIgnore:
+		return nil
+	case action == batchv1.PodFailurePolicyActionFailJob:
+		return []Ending{{batchv1.JobReasonPodFailurePolicy, loop.Match.Message}}
+	case !loop.InPlace && j.countsPerIndex():
+		return j.indexEndings(action)
+	default:
+		return j.outOfRetries()
+	}
 }

@@ -60,18 +60,12 @@ func (m *Model) ExitFate(j *Job, c Container, code int32) Fate {
 
 // PodFate follows a pod that fails as a whole, as in an eviction, so that nothing restarts in place.
 func (m *Model) PodFate(j *Job, pod Pod) Fate {
-	run := j.Start()
-	loop := CrashLoop{Match: run.Fail(pod)}
+	loop := CrashLoop{Match: j.Match(pod)}
 	attempts := j.attempts(loop)
-	switch ending, _ := run.Ending(); {
-	case attempts == Unbounded:
+	if attempts == Unbounded {
 		loop.Endings = j.outOfTime()
-	case ending.Reason == batchv1.JobReasonPodFailurePolicy:
-		loop.Endings = []Ending{ending}
-	case j.countsPerIndex():
-		loop.Endings = j.indexEndings(loop.Match.Action)
-	default:
-		loop.Endings = j.outOfRetries()
+	} else {
+		loop.Endings = j.countedEndings(loop)
 	}
 	return m.fate(j, loop, attempts)
 }

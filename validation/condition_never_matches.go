@@ -41,9 +41,6 @@ var (
 	}
 )
 
-// maxTypo is as many edits as still make a misspelling rather than another word.
-const maxTypo = 2
-
 func conditionAdvice(name string) string {
 	const isReason = "is a reason, not a pod condition. "
 	is := func(reason string) bool { return strings.EqualFold(name, reason) }
@@ -58,7 +55,7 @@ func conditionAdvice(name string) string {
 		return isReason + "Match the exit code with onExitCodes."
 	case slices.ContainsFunc(otherReasons, is):
 		return isReason + "Remove it; activeDeadlineSeconds bounds a Job that is stuck."
-	case is("Disruption") || is("Disrupted") || text.Distance(name, target) <= maxTypo:
+	case is("Disruption") || is("Disrupted") || text.IsTypo(name, target):
 		return "is not a pod condition. Use type: DisruptionTarget."
 	default:
 		return ""

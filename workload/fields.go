@@ -54,9 +54,8 @@ func (k Kind) Correction(path string) (string, bool) {
 			homes = append(homes, home)
 		}
 	}
-	const typo = 2
 	nearest, near := text.Suggest(name, fields[parent])
-	switch slip := near && text.Distance(name, nearest) <= typo; {
+	switch slip := near && text.IsTypo(name, nearest); {
 	case len(homes) > 0 && !slip:
 		home := slices.MinFunc(homes, func(a, b string) int { return cmp.Compare(stepsBetween(parent, a), stepsBetween(parent, b)) })
 		return "It belongs under " + cmp.Or(strings.TrimSuffix(home, "."), "the top level") + ".", true

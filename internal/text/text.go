@@ -84,6 +84,11 @@ func Distance(a, b string) int {
 	return levenshtein.ComputeDistance(strings.ToLower(Clip(a, maxQuoted)), strings.ToLower(Clip(b, maxQuoted)))
 }
 
+// IsTypo reports whether name is near enough to be a misspelling of meant rather than another word.
+func IsTypo(name, meant string) bool {
+	return Distance(name, meant) <= typo
+}
+
 // Nearest returns the known name that is most like name.
 func Nearest(name string, known []string) string {
 	unlikeness := func(candidate string) float64 {
