@@ -15,11 +15,18 @@ SKEW ?= 1.32/v0.8.0 1.32/v0.10.1 1.34/v0.8.0 1.34/v0.10.1
 LINT_VERSION := v2.15.0
 LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/jobgate/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build run test test-unit controlplane lint generate bench
+# gRPC's trace page is an html/template. Without it the linker can drop unused methods, a fifth of the binary.
+BUILD_FLAGS := -tags grpcnotrace
+BINARY ?= bin/jobgate
+
+.PHONY: build install run test test-unit controlplane lint generate bench
 .PHONY: test-skew test-alerts linux-binaries dist image
 
 build:
-	go build -ldflags '-s -w' -o bin/jobgate ./cmd/jobgate
+	go build $(BUILD_FLAGS) -ldflags '-s -w' -o $(BINARY) ./cmd/jobgate
+
+install:
+	go install $(BUILD_FLAGS) -ldflags '-s -w' ./cmd/jobgate
 
 run: build
 	@go run ./hack/devcert bin/certs
@@ -64,7 +71,7 @@ bench: controlplane
 
 linux-binaries:
 	for arch in $(ARCHES); do \
-	  GOOS=linux GOARCH=$$arch go build -o bin/release/linux-$$arch/jobgate \
+	  GOOS=linux GOARCH=$$arch go build $(BUILD_FLAGS) -o bin/release/linux-$$arch/jobgate \
 	    -ldflags '-s -w -X github.com/jobgate/jobgate/internal/cli.version=$(VERSION)' ./cmd/jobgate && \
 	  cp LICENSE NOTICE bin/release/linux-$$arch || exit; \
 	done

@@ -82,7 +82,7 @@ func (c *controlPlane) build() (err error) {
 	if c.jobSetModule, err = jobSetModule(); err != nil {
 		return err
 	}
-	if _, err = output("go", "build", "-ldflags", "-s -w", "-o", c.path("jobgate"), "../cmd/jobgate"); err != nil {
+	if _, err = output("make", "-C", "..", "build", "BINARY="+c.path("jobgate")); err != nil {
 		return err
 	}
 	if _, err = output("go", "run", "../hack/devcert", c.dir); err != nil {

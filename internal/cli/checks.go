@@ -2,14 +2,12 @@ package cli
 
 import (
 	"bytes"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"text/template"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/mitchellh/go-wordwrap"
@@ -22,9 +20,6 @@ import (
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/validation"
 )
-
-//go:embed checks.tmpl
-var checksTemplates string
 
 var allRepairs = slices.Concat(defaulting.Repairs, defaulting.Defaults)
 
@@ -43,10 +38,7 @@ func checksCommand() *cobra.Command {
 		case *markdown && len(args) > 0:
 			return errors.New("--markdown prints every check, and takes no ID")
 		case *markdown:
-			return render(out, "page", struct {
-				Checks  []*validation.Check
-				Repairs []*defaulting.Repair
-			}{validation.Catalogue, allRepairs})
+			return writeChecksPage(out)
 		case len(args) == 0:
 			return listChecks(out)
 		default:
@@ -74,26 +66,32 @@ func listChecks(out io.Writer) error {
 func showCheck(out io.Writer, id string) error {
 	known := validation.IDs()
 	if i := slices.Index(known, id); i >= 0 {
-		return render(out, "check", validation.Catalogue[i])
+		check := validation.Catalogue[i]
+		shown, err := runExample(engine.New(engine.Config{}), check)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(out, "%s (%s): %s\n\n%s\n\nFailing example:\n\n%s\n\njobgate says:\n\n%s\n\nFix:\n\n%s\n",
+			id, check.Level, check.Summary, wrap(plain(check.Doc)), indent(shown.manifest), indent(shown.finding), indent(shown.fix))
+		return err
 	}
 	for _, repair := range allRepairs {
 		if repair.ID == id {
-			return render(out, "repair", repair)
+			_, err := fmt.Fprintf(out, "%s (repair)\n\n%s\n%s\n", id, wrap(plain("When: "+repair.When+".")), wrap(plain("Patch: "+repair.Does+".")))
+			return err
 		}
 		known = append(known, repair.ID)
 	}
 	return text.Unknown("check", id, known)
 }
 
-func render(out io.Writer, name string, data any) error {
+func wrap(paragraphs string) string {
 	const width = 100
-	judge := engine.New(engine.Config{})
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"example": func(check *validation.Check) (example, error) { return runExample(judge, check) },
-		"wrap":    func(s string) string { return wordwrap.WrapString(s, width) },
-		"indent":  func(s string) string { return "    " + strings.ReplaceAll(s, "\n", "\n    ") },
-		"plain":   plain,
-	}).Parse(checksTemplates)).ExecuteTemplate(out, name, data)
+	return wordwrap.WrapString(paragraphs, width)
+}
+
+func indent(lines string) string {
+	return "    " + strings.ReplaceAll(lines, "\n", "\n    ")
 }
 
 // plain drops Markdown's code marks.
@@ -103,7 +101,7 @@ func plain(markdown string) string {
 
 // example is a check's failing manifest, what jobgate says about it, and the change that mends it.
 type example struct {
-	Manifest, Finding, Fix string
+	manifest, finding, fix string
 }
 
 func runExample(judge *engine.Engine, check *validation.Check) (example, error) {
