@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/operation"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -56,6 +58,7 @@ func (s *Server) CreateChildJob(defaulted *batchv1.Job) []Fault {
 func createJob(own *batchv1.Job) field.ErrorList {
 	internal := convert(own, &batch.Job{})
 	avoidPanic(&internal.Spec)
+	spareGeneratedSelector(internal)
 	prepare(batchRequest, job.Strategy, internal)
 
 	// This is rest.ValidateCreate, without its deep copy for a Job that both validators pass, and
@@ -65,6 +68,19 @@ func createJob(own *batchv1.Job) field.ErrorList {
 		return nil
 	}
 	return slices.DeleteFunc(job.Strategy.ValidateDeclaratively(batchRequest, internal, nil, errs, operation.Create, config), suggestsAlways)
+}
+
+var generatedLabels = []string{batch.JobNameLabel, batch.LegacyJobNameLabel, batch.ControllerUidLabel, batch.LegacyControllerUidLabel}
+
+// spareGeneratedSelector keeps the API server from adding its own labels and selector where they are
+// sure to be valid. It would check them several times over, for half the cost of a small Job.
+func spareGeneratedSelector(job *batch.Job) {
+	spec := &job.Spec
+	written := func(key string) bool { return metav1.HasLabel(spec.Template.ObjectMeta, key) }
+	// A valid name differs from a valid label only in how long it may be.
+	if spec.Selector == nil && !*spec.ManualSelector && len(job.Name) <= content.LabelValueMaxLength && !slices.ContainsFunc(generatedLabels, written) {
+		spec.ManualSelector, spec.Selector = new(true), &metav1.LabelSelector{}
+	}
 }
 
 // CreateCronJob is CreateJob for a CronJob.
