@@ -1,8 +1,8 @@
 package defaulting
 
 import (
-	"encoding/json/jsontext"
-	"encoding/json/v2"
+	"github.com/goccy/go-json/jsontext"
+	"github.com/goccy/go-json/v2"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -21,7 +21,6 @@ type Object struct {
 			Ignore string `json:"jobgate.dev/ignore"`
 		} `json:"annotations"`
 		OwnerReferences []metav1.OwnerReference `json:"ownerReferences"`
-		ManagedFields   workload.Skipped        `json:"managedFields"`
 	} `json:"metadata"`
 	Spec *spec `json:"spec"`
 }
@@ -58,11 +57,6 @@ type jobSpec struct {
 	Template             struct {
 		Spec *struct {
 			RestartPolicy corev1.RestartPolicy `json:"restartPolicy"`
-
-			Containers     workload.Skipped `json:"containers"`
-			InitContainers workload.Skipped `json:"initContainers"`
-			Volumes        workload.Skipped `json:"volumes"`
-			Affinity       workload.Skipped `json:"affinity"`
 		} `json:"spec"`
 	} `json:"template"`
 }
@@ -73,10 +67,10 @@ type nullable struct {
 	value   any
 }
 
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (n *nullable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *nullable) UnmarshalJSON(raw []byte) error {
 	*n = nullable{present: true}
-	return json.UnmarshalDecode(decoder, &n.value)
+	return json.Unmarshal(raw, &n.value, workload.JSONOptions)
 }
 
 // Decode reads an object of the given kind.

@@ -22,11 +22,11 @@ func BenchmarkHandlers(b *testing.B) {
 			{"validate", "/validate", testkit.JSON(b, object.Review(nil))},
 			{"deny", "/validate", testkit.JSON(b, faulty.Review(nil))},
 		} {
-			handler := handlers(b)[c.path]
+			handler := newHandler(b)
 			b.Run(c.name+"/"+size.Name, func(b *testing.B) {
 				for b.Loop() {
-					if got := send(handler, http.MethodPost, "application/json", bytes.NewReader(c.body)); got.Code != http.StatusOK {
-						b.Fatal(got.Body)
+					if status, answer := send(handler, http.MethodPost, c.path, "application/json", c.body); status != http.StatusOK {
+						b.Fatalf("got %d %s", status, answer)
 					}
 				}
 			})

@@ -3,38 +3,29 @@ package webhook
 import (
 	"bytes"
 	"errors"
-	"fmt"
+	"io"
 	"mime"
 	"net/http"
 	"os"
 	"sync"
 
+	"github.com/valyala/fasthttp"
+
 	"github.com/jobgate/jobgate/internal/text"
 )
 
-// refusal is an HTTP error: the request got no verdict.
-type refusal struct {
-	status int
-	cause  string
-}
+const asJSON = "application/json"
 
-var (
-	tooLarge = &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than the limit of %d MiB", MaxBodyBytes>>20)}
-	tooBusy  = &refusal{http.StatusServiceUnavailable, "jobgate has too much work in flight, and shed this review"}
-)
-
-func checkHeaders(w http.ResponseWriter, r *http.Request) *refusal {
-	const asJSON = "application/json"
-	if r.Method != http.MethodPost {
-		w.Header().Set("Allow", http.MethodPost)
-		return &refusal{http.StatusMethodNotAllowed, "the method must be POST, not " + text.Quote(r.Method)}
+func checkHeaders(header *fasthttp.RequestHeader) *refusal {
+	if !header.IsPost() {
+		return &refusal{http.StatusMethodNotAllowed, "the method must be POST, not " + text.Quote(string(header.Method()))}
 	}
-	if contentType := r.Header.Get("Content-Type"); contentType != asJSON {
-		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != asJSON {
-			return &refusal{http.StatusUnsupportedMediaType, "the Content-Type must be application/json, not " + text.Quote(contentType)}
+	if contentType := header.ContentType(); string(contentType) != asJSON {
+		if mediaType, _, _ := mime.ParseMediaType(string(contentType)); mediaType != asJSON {
+			return &refusal{http.StatusUnsupportedMediaType, "the Content-Type must be application/json, not " + text.Quote(string(contentType))}
 		}
 	}
-	if r.ContentLength > MaxBodyBytes {
+	if header.ContentLength() > MaxBodyBytes {
 		return tooLarge
 	}
 	return nil
@@ -52,17 +43,29 @@ func recycle(body *bytes.Buffer) {
 	}
 }
 
-func readBody(w http.ResponseWriter, r *http.Request, body *bytes.Buffer) *refusal {
-	body.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, MaxBodyBytes))
-	switch _, over := errors.AsType[*http.MaxBytesError](err); {
-	case err == nil:
+func readBody(request *fasthttp.Request, body *bytes.Buffer) *refusal {
+	if !request.IsBodyStream() {
 		return nil
-	case over:
+	}
+	body.Grow(max(request.Header.ContentLength(), 0) + bytes.MinRead)
+	switch read, err := body.ReadFrom(io.LimitReader(request.BodyStream(), MaxBodyBytes+1)); {
+	case err != nil:
+		return unreadable(err)
+	case read > MaxBodyBytes:
 		return tooLarge
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return &refusal{http.StatusRequestTimeout, "the body did not arrive within " + readTimeout.String()}
 	default:
-		return &refusal{http.StatusBadRequest, "the body could not be read: " + err.Error()}
+		return nil
+	}
+}
+
+// unreadable words an error in reading any part of a request.
+func unreadable(err error) *refusal {
+	switch _, long := errors.AsType[*fasthttp.ErrSmallBuffer](err); {
+	case long:
+		return longHeaders
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return tooSlow
+	default:
+		return &refusal{http.StatusBadRequest, "the request could not be read: " + text.Clip(err.Error(), maxCause)}
 	}
 }

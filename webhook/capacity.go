@@ -40,10 +40,10 @@ func newLane(size int64) *lane {
 }
 
 // enter waits a little for room. Work that is heavier than the whole lane has it to itself.
-func (l *lane) enter(ctx context.Context, weight int64) (leave func(), entered bool) {
+func (l *lane) enter(weight int64) (leave func(), entered bool) {
 	weight = min(weight, l.size)
 	if !l.inFlight.TryAcquire(weight) {
-		ctx, cancel := context.WithTimeout(ctx, maxWait)
+		ctx, cancel := context.WithTimeout(context.Background(), maxWait)
 		defer cancel()
 		if l.inFlight.Acquire(ctx, weight) != nil {
 			return nil, false
@@ -62,20 +62,20 @@ func newCapacity() *capacity {
 }
 
 // forBody reserves a body's bytes. One of unknown length may be as large as any.
-func (c *capacity) forBody(ctx context.Context, length int64) (leave func(), entered bool) {
+func (c *capacity) forBody(length int) (leave func(), entered bool) {
 	switch {
 	case length < 0:
-		return c.bodies.enter(ctx, MaxBodyBytes)
+		return c.bodies.enter(MaxBodyBytes)
 	case length > smallBody:
-		return c.bodies.enter(ctx, length)
+		return c.bodies.enter(int64(length))
 	default:
 		return func() {}, true
 	}
 }
 
-func (c *capacity) forWork(ctx context.Context, values int) (leave func(), entered bool) {
+func (c *capacity) forWork(values int) (leave func(), entered bool) {
 	if values <= ordinaryValues {
-		return c.ordinary.enter(ctx, int64(values))
+		return c.ordinary.enter(int64(values))
 	}
-	return c.large.enter(ctx, int64(values))
+	return c.large.enter(int64(values))
 }

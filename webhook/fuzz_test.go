@@ -17,16 +17,16 @@ func FuzzHandlers(f *testing.F) {
 		f.Add(testkit.JSON(f, c.Review(nil)))
 		f.Add(testkit.JSON(f, c.Review(bytes.Replace(c.JSON, []byte("Never"), []byte("OnFailure"), 1))))
 	}
-	all := handlers(f)
+	handler := newHandler(f)
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, path := range []string{"/mutate", "/validate/strict"} {
-			got := send(all[path], http.MethodPost, "application/json", bytes.NewReader(body))
-			if got.Code == http.StatusBadRequest {
+			status, got := send(handler, http.MethodPost, path, "application/json", body)
+			if status == http.StatusBadRequest {
 				continue
 			}
 			var answer admissionv1.AdmissionReview
-			if err := json.Unmarshal(got.Body.Bytes(), &answer); err != nil || got.Code != http.StatusOK {
-				t.Fatalf("%s: got %d %s", path, got.Code, got.Body)
+			if err := json.Unmarshal(got, &answer); err != nil || status != http.StatusOK {
+				t.Fatalf("%s: got %d %s", path, status, got)
 			}
 			for _, warning := range answer.Response.Warnings {
 				if strings.HasPrefix(warning, "jobgate failed") || strings.ContainsAny(warning, "\n\t\x1b") {

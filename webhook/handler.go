@@ -4,16 +4,17 @@ package webhook
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"runtime/debug"
 	"time"
 
+	"github.com/goccy/go-json/v2"
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/valyala/fasthttp"
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/jobgate/jobgate/internal/engine"
 	"github.com/jobgate/jobgate/internal/text"
@@ -28,9 +29,9 @@ type Judge interface {
 
 type answerFunc func(engine.Request, *request) *admissionv1.AdmissionResponse
 
-// Handlers returns the admission endpoints by path. Modes are paths because a webhook's URL may have no query.
-func Handlers(judge Judge, log *slog.Logger) map[string]http.Handler {
-	handlers, shared := map[string]http.Handler{}, newCapacity()
+// Handler serves the admission paths. Modes are paths because a webhook's URL may have no query.
+func Handler(judge Judge, log *slog.Logger) fasthttp.RequestHandler {
+	handlers, shared := map[string]*handler{}, newCapacity()
 	add := func(path string, how reading, answer answerFunc) {
 		handlers[path] = &handler{path, how, answer, shared, durations.WithLabelValues(path), log}
 	}
@@ -43,7 +44,13 @@ func Handlers(judge Judge, log *slog.Logger) map[string]http.Handler {
 			return verdictResponse(judge.Validate(r), req)
 		})
 	}
-	return handlers
+	return func(exchange *fasthttp.RequestCtx) {
+		if h, known := handlers[string(exchange.Path())]; known {
+			h.serve(exchange)
+		} else {
+			unknownPath.send(exchange)
+		}
+	}
 }
 
 type handler struct {
@@ -55,40 +62,46 @@ type handler struct {
 	log      *slog.Logger
 }
 
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	start := time.Now()
-	response, refused := h.review(w, r)
+func (h *handler) serve(exchange *fasthttp.RequestCtx) {
+	// Before a review has been read there is no uid to admit it under.
+	defer func() {
+		if cause := recover(); cause != nil {
+			h.log.Error("a review could not be answered", append([]any{"path", h.path}, notePanic(cause)...)...)
+			failed.send(exchange)
+		}
+	}()
+	response, refused := h.review(exchange)
 	if refused != nil {
 		if refused == tooBusy {
 			shed.Inc()
 		}
-		http.Error(w, text.Printable(refused.cause), refused.status)
+		refused.send(exchange)
 		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	if err := json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response}); err != nil {
-		h.log.Warn("the response was not delivered", "path", h.path, "error", err)
-	}
-	h.duration.Observe(time.Since(start).Seconds())
+	answer, err := json.Marshal(&admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response}, workload.JSONOptions)
+	utilruntime.Must(err)
+	exchange.SetContentType(asJSON)
+	exchange.Response.SetBodyRaw(append(answer, '\n'))
+	h.duration.Observe(time.Since(exchange.Time()).Seconds())
 }
 
-func (h *handler) review(w http.ResponseWriter, r *http.Request) (*admissionv1.AdmissionResponse, *refusal) {
-	if refused := checkHeaders(w, r); refused != nil {
+func (h *handler) review(exchange *fasthttp.RequestCtx) (*admissionv1.AdmissionResponse, *refusal) {
+	if refused := checkHeaders(&exchange.Request.Header); refused != nil {
 		return nil, refused
 	}
-	freeBody, entered := h.capacity.forBody(r.Context(), r.ContentLength)
+	freeBody, entered := h.capacity.forBody(exchange.Request.Header.ContentLength())
 	if !entered {
 		return nil, tooBusy
 	}
 	defer freeBody()
 	body := buffers.Get().(*bytes.Buffer)
 	defer recycle(body)
-	if refused := readBody(w, r, body); refused != nil {
+	if refused := readBody(&exchange.Request, body); refused != nil {
 		return nil, refused
 	}
 
 	arrived, values := time.Now(), workload.Values(body.Bytes())
-	freeWork, entered := h.capacity.forWork(r.Context(), values)
+	freeWork, entered := h.capacity.forWork(values)
 	if !entered {
 		return nil, tooBusy
 	}
@@ -120,8 +133,7 @@ func (h *handler) admit(req *request, arrived time.Time, large bool) (response *
 	defer func() {
 		result := "panicked"
 		if cause := recover(); cause != nil {
-			panics.Inc()
-			h.logAbout(req, slog.LevelError, "admitted unchecked after a panic", "panic", text.Clip(fmt.Sprint(cause), maxCause), "stack", string(debug.Stack()))
+			h.logAbout(req, slog.LevelError, "admitted unchecked after a panic", notePanic(cause)...)
 			response = admitWith("jobgate failed on this object and admitted it unchecked. Its log has the details, under request " + text.Quote(req.UID))
 		} else if result = outcome(response); !response.Allowed {
 			h.logAbout(req, slog.LevelInfo, "denied", "findings", response.AuditAnnotations[auditDenied])
@@ -137,6 +149,12 @@ func (h *handler) admit(req *request, arrived time.Time, large bool) (response *
 		object.Expired = func() bool { return time.Since(arrived) > maxWork }
 	}
 	return h.answer(object, req)
+}
+
+// notePanic counts a recovered panic, and returns what to log of it.
+func notePanic(cause any) []any {
+	panics.Inc()
+	return []any{"panic", text.Clip(fmt.Sprint(cause), maxCause), "stack", string(debug.Stack())}
 }
 
 // logAbout names the object and its faulty fields, and never a value from it.

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/valyala/fasthttp"
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -21,23 +20,29 @@ import (
 	"github.com/jobgate/jobgate/webhook"
 )
 
-func send(handler http.Handler, method, contentType string, body io.Reader) *httptest.ResponseRecorder {
-	request, recorder := httptest.NewRequest(method, "/", body), httptest.NewRecorder()
-	request.Header.Set("Content-Type", contentType)
-	handler.ServeHTTP(recorder, request)
-	return recorder
+// send calls the handler without a connection. test/ has the tests that need one.
+func send(handler fasthttp.RequestHandler, method, path, contentType string, body []byte) (status int, answer []byte) {
+	var exchange fasthttp.RequestCtx
+	exchange.Request.SetRequestURI(path)
+	exchange.Request.Header.SetMethod(method)
+	exchange.Request.Header.SetContentType(contentType)
+	exchange.Request.SetBodyStream(bytes.NewReader(body), len(body))
+	handler(&exchange)
+	return exchange.Response.StatusCode(), exchange.Response.Body()
 }
 
-func handlers(t testing.TB) map[string]http.Handler {
-	return webhook.Handlers(testkit.Engine(t, ""), slog.New(slog.DiscardHandler))
+var paths = []string{"/mutate", "/validate", "/validate/warn", "/validate/strict"}
+
+func newHandler(t testing.TB) fasthttp.RequestHandler {
+	return webhook.Handler(testkit.Engine(t, ""), slog.New(slog.DiscardHandler))
 }
 
-func admit(t *testing.T, handler http.Handler, review *admissionv1.AdmissionReview) *admissionv1.AdmissionResponse {
+func admit(t *testing.T, handler fasthttp.RequestHandler, path string, review *admissionv1.AdmissionReview) *admissionv1.AdmissionResponse {
 	t.Helper()
-	recorder := send(handler, http.MethodPost, "Application/JSON; charset=utf-8", bytes.NewReader(testkit.JSON(t, review)))
+	status, body := send(handler, http.MethodPost, path, "Application/JSON; charset=utf-8", testkit.JSON(t, review))
 	var answer admissionv1.AdmissionReview
-	if err := json.Unmarshal(recorder.Body.Bytes(), &answer); err != nil || answer.TypeMeta != review.TypeMeta || answer.Response.UID != review.Request.UID {
-		t.Fatalf("got %d %s", recorder.Code, recorder.Body)
+	if err := json.Unmarshal(body, &answer); err != nil || answer.TypeMeta != review.TypeMeta || answer.Response.UID != review.Request.UID {
+		t.Fatalf("got %d %s", status, body)
 	}
 	return answer.Response
 }
@@ -70,9 +75,9 @@ func TestBadRequests(t *testing.T) {
 		{post, asJSON, review(`{"operation": "UPDATE", "object": {}, ` + job + `}`), 400, "request.oldObject"},
 		{post, asJSON, strings.Repeat(" ", webhook.MaxBodyBytes+1), 413, "limit of 8 MiB"},
 	} {
-		for path, handler := range handlers(t) {
-			if got := send(handler, c.method, c.contentType, strings.NewReader(c.body)); got.Code != c.status || !strings.Contains(got.Body.String(), c.cause) {
-				t.Errorf("%s: got %d %s, want %d with %q", path, got.Code, got.Body, c.status, c.cause)
+		for _, path := range paths {
+			if status, body := send(newHandler(t), c.method, path, c.contentType, []byte(c.body)); status != c.status || !strings.Contains(string(body), c.cause) {
+				t.Errorf("%s: got %d %s, want %d with %q", path, status, body, c.status, c.cause)
 			}
 		}
 	}
@@ -86,8 +91,8 @@ func TestOtherRequestsAreAdmitted(t *testing.T) {
 	} {
 		review := testkit.Batch(t, "Job", "", "podFailurePolicy: null").Review(nil)
 		change(review.Request)
-		for path, handler := range handlers(t) {
-			if response := admit(t, handler, review); !response.Allowed || response.Patch != nil {
+		for _, path := range paths {
+			if response := admit(t, newHandler(t), path, review); !response.Allowed || response.Patch != nil {
 				t.Errorf("%s at %s: got %+v", name, path, response)
 			}
 		}
@@ -101,10 +106,11 @@ func (brokenJudge) Validate(engine.Request) engine.Verdict { panic("a bug\nwith 
 
 func TestAPanicAdmitsAndIsLogged(t *testing.T) {
 	var log bytes.Buffer
-	for path, handler := range webhook.Handlers(brokenJudge{}, slog.New(slog.NewTextHandler(&log, nil))) {
+	handler := webhook.Handler(brokenJudge{}, slog.New(slog.NewTextHandler(&log, nil)))
+	for _, path := range paths {
 		log.Reset()
 		review := testkit.Batch(t, "Job", "", "").Review(nil)
-		if response := admit(t, handler, review); !response.Allowed || len(response.Warnings) != 1 || !strings.Contains(response.Warnings[0], "unchecked") {
+		if response := admit(t, handler, path, review); !response.Allowed || len(response.Warnings) != 1 || !strings.Contains(response.Warnings[0], "unchecked") {
 			t.Errorf("%s: got %+v", path, response)
 		}
 		for _, want := range []string{"a bug", string(review.Request.UID), "brokenJudge"} {
@@ -125,7 +131,7 @@ func repeated(t testing.TB, n int, jobSpec string) manifest.Object {
 }
 
 func TestDenial(t *testing.T) {
-	response := admit(t, handlers(t)["/validate"], repeated(t, 2, "backoffLimit: -1, suspend: true, "+testkit.Pod).Review(nil))
+	response := admit(t, newHandler(t), "/validate", repeated(t, 2, "backoffLimit: -1, suspend: true, "+testkit.Pod).Review(nil))
 	status := response.Result
 	if response.Allowed || status.Code != 422 || status.Reason != metav1.StatusReasonInvalid || len(status.Details.Causes) != 2 || len(response.Warnings) != 1 {
 		t.Fatalf("got %+v", response)
@@ -136,14 +142,14 @@ func TestDenial(t *testing.T) {
 		}
 	}
 
-	response = admit(t, handlers(t)["/validate"], repeated(t, 510, "backoffLimit: -1, "+testkit.Pod).Review(nil))
+	response = admit(t, newHandler(t), "/validate", repeated(t, 510, "backoffLimit: -1, "+testkit.Pod).Review(nil))
 	if causes := response.Result.Details.Causes; len(causes) != 501 || !strings.HasPrefix(causes[500].Message, "10 more findings") || !strings.HasSuffix(response.AuditAnnotations["denied"], ", +490") {
 		t.Errorf("got %d causes, ending in %+v, and %v", len(causes), causes[len(causes)-1], response.AuditAnnotations)
 	}
 }
 
 func TestWarningsFold(t *testing.T) {
-	warnings := admit(t, handlers(t)["/validate/warn"], repeated(t, 9, "suspend: true, backoffLimit: -1, "+testkit.Pod).Review(nil)).Warnings
+	warnings := admit(t, newHandler(t), "/validate/warn", repeated(t, 9, "suspend: true, backoffLimit: -1, "+testkit.Pod).Review(nil)).Warnings
 	const also = " Also in replicatedJobs[1], [2], [3], [4], [5] and 3 more."
 	if len(warnings) != 2 || !strings.HasSuffix(warnings[0], "Not denied: the namespace is in warn mode."+also) || !strings.HasSuffix(warnings[1], also) {
 		t.Errorf("got %q", warnings)
@@ -153,9 +159,9 @@ func TestWarningsFold(t *testing.T) {
 func TestWarningsFit(t *testing.T) {
 	const templates = 100
 	review := repeated(t, templates, `parallelism: 2, podFailurePolicy: {rules: []}, template: {spec: {containers: [{name: a, image: "é\n%[1]d"}]}}`).Review(nil)
-	mutated := admit(t, handlers(t)["/mutate"], review)
+	mutated := admit(t, newHandler(t), "/mutate", review)
 	review.Request.Object.Raw = testkit.Apply(t, review.Request.Object.Raw, mutated.Patch)
-	warnings := admit(t, handlers(t)["/validate"], review).Warnings
+	warnings := admit(t, newHandler(t), "/validate", review).Warnings
 
 	shown := len(warnings) - 1
 	if want := fmt.Sprint(templates-shown, " more findings are left out"); shown < 5 || !strings.HasPrefix(warnings[shown], want) {

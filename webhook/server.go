@@ -62,11 +62,10 @@ func Serve(ctx context.Context, judge Judge, options Options, log *slog.Logger) 
 	}
 	log.Info("serving", "admission", admissionSocket.Addr().String(), "metrics", statusSocket.Addr().String())
 
-	admission, status := newServer(admissionRoutes(ctx, judge, log), log), newServer(statusRoutes(ctx, certificate), log)
+	admission, status := newAdmissionServer(ctx, Handler(judge, log), log), newStatusServer(statusRoutes(ctx, certificate), log)
 	group, serving := errgroup.WithContext(context.WithoutCancel(ctx))
 	group.Go(func() error { return certificate.Start(serving) })
-	// With no protocols on offer this is HTTP/1.1, so the limit on connections is one on requests too.
-	group.Go(func() error { return admission.Serve(tls.NewListener(admissionSocket, tlsConfig)) })
+	group.Go(func() error { return admission.Serve(tls.NewListener(lingering{admissionSocket}, tlsConfig)) })
 	group.Go(func() error { return status.Serve(statusSocket) })
 
 	select {
@@ -76,7 +75,9 @@ func Serve(ctx context.Context, judge Judge, options Options, log *slog.Logger) 
 	case <-serving.Done():
 	}
 	// The timeouts bound this.
-	stopped := errors.Join(admission.Shutdown(context.Background()), status.Close())
+	stopped := errors.Join(admission.Shutdown(), status.Close())
+	// Shutdown has closed it, unless it came before serving began.
+	_ = admissionSocket.Close()
 	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
@@ -91,7 +92,7 @@ func listen(flag, address string) (net.Listener, error) {
 	return netutil.LimitListener(socket, MaxConnections), nil
 }
 
-func newServer(routes http.Handler, log *slog.Logger) *http.Server {
+func newStatusServer(routes http.Handler, log *slog.Logger) *http.Server {
 	return &http.Server{
 		Handler:           routes,
 		ReadHeaderTimeout: headerTimeout,
@@ -101,21 +102,6 @@ func newServer(routes http.Handler, log *slog.Logger) *http.Server {
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-}
-
-func admissionRoutes(running context.Context, judge Judge, log *slog.Logger) http.Handler {
-	handlers := Handlers(judge, log)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Clients then move to another replica while this one still answers, and none is cut off at the end.
-		if running.Err() != nil {
-			w.Header().Set("Connection", "close")
-		}
-		if handler, known := handlers[r.URL.Path]; known {
-			handler.ServeHTTP(w, r)
-		} else {
-			http.Error(w, "the paths are /mutate, /validate, /validate/warn and /validate/strict", http.StatusNotFound)
-		}
-	})
 }
 
 func statusRoutes(running context.Context, certificate certificate) http.Handler {

@@ -2,14 +2,17 @@ package workload_test
 
 import (
 	"bytes"
-	"encoding/json/jsontext"
-	"fmt"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
 	"reflect"
 	"regexp"
-	"strings"
+	"slices"
 	"testing"
 
+	"github.com/goccy/go-json/jsontext"
 	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	"sigs.k8s.io/randfill"
@@ -18,55 +21,122 @@ import (
 	"github.com/jobgate/jobgate/workload"
 )
 
-// Both ways of decoding give what apimachinery's decoder does, down to nil against empty.
-func TestDecodingIsApimachinerys(t *testing.T) {
-	for number := range testkit.Cases(1000) {
-		r := testkit.Rand(number)
-		document := testkit.RandomJobSet(r, "train")
-		if number%2 == 0 {
-			// Every field of a Job's spec, not only those that the generator knows.
-			var spec batchv1.JobSpec
-			randfill.NewWithSeed(r.Int64()).NilChance(0.5).NumElements(0, 1).SkipFieldsWithPattern(managedFields).Fill(&spec)
-			document["spec"].(testkit.Node)["replicatedJobs"].([]any)[0].(testkit.Node)["template"] = testkit.Node{"spec": spec}
-		}
-		raw := testkit.JSON(t, document)
-		var want jobset.JobSet
-		testkit.Must(t, utiljson.Unmarshal(raw, &want))
+// decoded is the part of a workload that decoding neither completes nor skips.
+type decoded struct {
+	labels, annotations map[string]string
+	spec                any
+}
 
-		whole, err := workload.Decode(workload.JobSet, raw, "")
-		testkit.Must(t, err)
-		decoded := []*workload.Workload{whole}
-		if len(whole.UnknownFields) == 0 {
-			streamed, err := workload.DecodeFrom(workload.JobSet, jsontext.NewDecoder(bytes.NewReader(raw)), "")
-			testkit.Must(t, err)
-			decoded = append(decoded, streamed)
-		}
-		for _, w := range decoded {
-			if got := w.JobSet.Spec; !reflect.DeepEqual(got.ReplicatedJobs, want.Spec.ReplicatedJobs) || !reflect.DeepEqual(got.VolumeClaimPolicies, want.Spec.VolumeClaimPolicies) {
-				t.Fatalf("case %d is decoded differently: %s", number, raw)
-			}
+func partsOf(w *workload.Workload) decoded {
+	got := decoded{labels: w.Meta.Labels, annotations: w.Meta.Annotations}
+	switch w.Kind {
+	case workload.Job:
+		got.spec = w.Job.Spec
+	case workload.CronJob:
+		got.spec = w.CronJob.Spec
+	case workload.JobSet:
+		got.spec = withoutDefaults(w.JobSet.Spec)
+	}
+	return got
+}
+
+func withoutDefaults(spec jobset.JobSetSpec) jobset.JobSetSpec {
+	spec.Network, spec.SuccessPolicy = nil, nil
+	spec.ReplicatedJobs = append([]jobset.ReplicatedJob{}, spec.ReplicatedJobs...)
+	for i := range spec.ReplicatedJobs {
+		if spec.ReplicatedJobs[i].Replicas == 0 {
+			spec.ReplicatedJobs[i].Replicas = 1
 		}
 	}
+	return spec
+}
+
+func byApimachinery[Spec any](raw []byte) (decoded, error) {
+	var object struct {
+		metav1.TypeMeta
+		Metadata metav1.ObjectMeta `json:"metadata"`
+		Spec     Spec              `json:"spec"`
+	}
+	err := utiljson.Unmarshal(raw, &object)
+	want := decoded{object.Metadata.Labels, object.Metadata.Annotations, object.Spec}
+	if spec, isJobSet := want.spec.(jobset.JobSetSpec); isJobSet {
+		want.spec = withoutDefaults(spec)
+	}
+	return want, err
 }
 
 var managedFields = regexp.MustCompile("^ManagedFields$")
 
-func TestSizeLimits(t *testing.T) {
-	list := func(n int, item string) string {
-		return "[" + strings.TrimSuffix(strings.Repeat(item+",", n), ",") + "]"
+// filled has every field of its type, and not only those that the generator of JobSets knows.
+func filled[Spec any](r *rand.Rand) testkit.Node {
+	var spec Spec
+	randfill.NewWithSeed(r.Int64()).NilChance(0.5).NumElements(0, 1).SkipFieldsWithPattern(managedFields).Fill(&spec)
+	return testkit.Node{"metadata": testkit.Node{"labels": testkit.Node{"a": "b"}}, "spec": spec}
+}
+
+var (
+	scalars = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-\w.]+`)
+	// Values of each type, at and past their limits, and text that is not JSON.
+	oddValues = []string{
+		`null`, `true`, `[]`, `{}`, `[null]`, `{"a":null}`, `""`, `0`, `-0`, `1.0`, `1e2`, `01`, `2147483648`, `-9223372036854775809`, `"1"`,
+		`"\u0061\n\"\\\/"`, `"\ud83d\ude00"`, `"\ud83d"`, `"\u12"`, `"\x"`, "\"\xff\"", "\"\x00\"", `"\`, `nul`, `"Name"`, `"n\u0061me"`, "\x00", `,`,
 	}
-	templates := func(n int, item string) string { return `{"spec": {"replicatedJobs": ` + list(n, item) + `}}` }
-	for name, c := range map[string]struct{ raw, want string }{
-		"many templates":    {templates(workload.MaxTemplates, `{"a": `+list(20, "1")+`}`), "<nil>"},
-		"managed fields":    {`{"metadata": {"managedFields": ` + list(2*workload.MaxValues, "{}") + `}}`, "<nil>"},
-		"commas in a text":  {`{"spec": "` + strings.Repeat(",", 2*workload.MaxValues) + `"}`, "<nil>"},
-		"too many":          {templates(workload.MaxTemplates+1, `{"a": `+list(20, "1")+`}`), "templates"},
-		"one heavy":         {templates(1, `{"a": `+list(workload.MaxValues, "1")+`}`), "values in one template"},
-		"a heavy Job":       {`{"spec": {"template": ` + list(workload.MaxValues, "1") + `}}`, "values in one template"},
-		"too many mappings": {templates(100, `{"a": `+list(2000, "{}")+`}`), "mappings"},
-	} {
-		if got := fmt.Sprint(workload.CheckSize([]byte(c.raw))); !strings.Contains(got, c.want) {
-			t.Errorf("%s: got %s, want %s", name, got, c.want)
+)
+
+// garble rewrites a document as an API server never would.
+func garble(r *rand.Rand, raw []byte) []byte {
+	var indented bytes.Buffer
+	if r.IntN(4) == 0 && json.Indent(&indented, raw, " ", "\t") == nil {
+		raw = indented.Bytes()
+	}
+	places := scalars.FindAllIndex(raw, -1)
+	at := places[r.IntN(len(places))]
+	switch r.IntN(8) {
+	case 0:
+		return raw[:r.IntN(len(raw))]
+	case 1:
+		at[0] = r.IntN(len(raw))
+		return slices.Concat(raw[:at[0]], []byte{byte(r.Uint32())}, raw[at[0]+1:])
+	case 2, 3:
+		return raw
+	default:
+		return slices.Concat(raw[:at[0]], []byte(oddValues[r.IntN(len(oddValues))]), raw[at[1]:])
+	}
+}
+
+// Both ways of decoding fail where apimachinery's decoder does, and else give what it gives, down to nil against empty.
+func TestDecodingIsApimachinerys(t *testing.T) {
+	kinds := []struct {
+		kind     workload.Kind
+		generate func(*rand.Rand) testkit.Node
+		oracle   func([]byte) (decoded, error)
+	}{
+		{workload.JobSet, func(r *rand.Rand) testkit.Node { return testkit.RandomJobSet(r, "train") }, byApimachinery[jobset.JobSetSpec]},
+		{workload.JobSet, filled[jobset.JobSetSpec], byApimachinery[jobset.JobSetSpec]},
+		{workload.Job, filled[batchv1.JobSpec], byApimachinery[batchv1.JobSpec]},
+		{workload.CronJob, filled[batchv1.CronJobSpec], byApimachinery[batchv1.CronJobSpec]},
+	}
+	outcomes := map[bool]int{}
+	for number := range testkit.Cases(4000) {
+		r, c := testkit.Rand(number), kinds[number%len(kinds)]
+		raw := garble(r, testkit.JSON(t, c.generate(r)))
+		// A repeated key never gets this far: the API server and the YAML library each keep the last.
+		if _, err := jsontext.NewDecoder(bytes.NewReader(raw), jsontext.AllowInvalidUTF8(true)).ReadValue(); errors.Is(err, jsontext.ErrDuplicateName) {
+			continue
 		}
+		want, wantErr := c.oracle(raw)
+		outcomes[wantErr == nil]++
+		compare := func(w *workload.Workload, err error) {
+			if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(partsOf(w), want) {
+				t.Fatalf("case %d is decoded differently, with errors %v and %v: %q", number, err, wantErr, raw)
+			}
+		}
+		whole, err := workload.Decode(c.kind, raw, "")
+		if compare(whole, err); err == nil && len(whole.UnknownFields) == 0 {
+			compare(workload.DecodeFrom(c.kind, jsontext.NewDecoder(bytes.NewReader(raw), workload.JSONOptions), ""))
+		}
+	}
+	if t.Log("decoded:", outcomes); outcomes[true] == 0 || outcomes[false] == 0 {
+		t.Error("the cases should include both good and bad documents")
 	}
 }

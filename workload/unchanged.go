@@ -2,8 +2,9 @@ package workload
 
 import (
 	"bytes"
-	"encoding/json/jsontext"
-	"encoding/json/v2"
+
+	"github.com/goccy/go-json/jsontext"
+	"github.com/goccy/go-json/v2"
 )
 
 // Unchanged reports whether two versions of an object are written alike in all that checks read.

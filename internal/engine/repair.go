@@ -1,9 +1,10 @@
 package engine
 
 import (
-	"encoding/json/v2"
 	"slices"
 	"strings"
+
+	"github.com/goccy/go-json/v2"
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 

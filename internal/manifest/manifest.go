@@ -4,13 +4,14 @@ package manifest
 
 import (
 	"cmp"
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/goccy/go-json/jsontext"
+	"github.com/goccy/go-json/v2"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 

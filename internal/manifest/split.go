@@ -3,11 +3,12 @@ package manifest
 import (
 	"bufio"
 	"bytes"
-	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+
+	"github.com/goccy/go-json/jsontext"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"

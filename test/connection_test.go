@@ -1,0 +1,107 @@
+package test
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/tls"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/jobgate/jobgate/internal/testkit"
+	"github.com/jobgate/jobgate/webhook"
+)
+
+// exchange writes requests as they are, all before it reads, and returns the answers as "status body".
+func exchange(connection net.Conn, requests string, answers int) (got []string, err error) {
+	defer connection.Close()
+	if _, err := io.WriteString(connection, requests); err != nil {
+		return nil, err
+	}
+	for reader := bufio.NewReader(connection); len(got) < answers; {
+		response, err := http.ReadResponse(reader, nil)
+		if err != nil {
+			return got, err
+		}
+		body, err := io.ReadAll(response.Body)
+		if response.Body.Close(); err != nil {
+			return got, err
+		}
+		got = append(got, fmt.Sprint(response.StatusCode, " ", string(body)))
+	}
+	return got, nil
+}
+
+func TestEveryRequestOnTheWireGetsItsAnswer(t *testing.T) {
+	t.Parallel()
+	secret := newSecret(t)
+	s := secret.serve()
+	review := string(testkit.JSON(t, readCase(t, "clean/privileged").Review(nil)))
+	const head, admitted = "POST /validate HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n", `200 {"kind":"AdmissionReview"`
+	declared := func(length int) string { return fmt.Sprintf("%sContent-Length: %d\r\n\r\n", head, length) }
+	sized := func(body string) string { return declared(len(body)) + body }
+	chunked := func(body string) string {
+		return fmt.Sprintf("%sTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", head, len(body), body)
+	}
+	with := func(request, from, to string) string { return strings.Replace(request, from, to, 1) }
+	largest := review + strings.Repeat(" ", webhook.MaxBodyBytes-len(review))
+
+	var cases sync.WaitGroup
+	for name, c := range map[string]struct {
+		requests string
+		want     []string
+	}{
+		"two at once":         {sized(review) + chunked(review), []string{admitted, admitted}},
+		"HTTP/1.0":            {with(sized(review), "1.1", "1.0"), []string{admitted}},
+		"with a query":        {with(sized(review), "/validate", "/validate?timeout=5s"), []string{admitted}},
+		"asking first":        {with(sized(review), "Host", "Expect: 100-continue\r\nHost"), []string{"100 ", admitted}},
+		"the largest":         {sized(largest), []string{admitted}},
+		"too large":           {sized(largest + " "), []string{"413 the body is larger than the limit of 8 MiB"}},
+		"too large in chunks": {chunked(largest + " "), []string{"413 "}},
+		"too large, unsent":   {declared(1 << 30), []string{"413 "}},
+		"no body":             {head + "\r\n", []string{"400 the body is not an AdmissionReview: it is empty"}},
+		"a broken chunk":      {with(chunked(review), "chunked\r\n\r\n", "chunked\r\n\r\nz"), []string{"400 the request could not be read"}},
+		"not HTTP":            {"\x1b[2J\r\n\r\n", []string{"400 the request could not be read"}},
+		"long headers":        {head + "A: " + strings.Repeat("a", 1<<20) + "\r\n\r\n", []string{"431 the headers are larger"}},
+		"stalled headers":     {head, []string{"408 "}},
+		"a stalled body":      {declared(100) + "{", []string{"408 "}},
+		"stalled later on":    {declared(60_000) + strings.Repeat(" ", 30_000), []string{"408 "}},
+		"after refusals": {
+			with(sized(review), "/validate", "/") + with(sized(review), "POST", "PUT") + with(sized(review), "application/json", "multipart/form-data; boundary=a") + sized(review),
+			[]string{"404 the paths are", "405 ", "415 ", admitted},
+		},
+	} {
+		connection, err := tls.Dial("tcp", s.address(), secret.trust())
+		testkit.Must(t, err)
+		cases.Go(func() {
+			got, err := exchange(connection, c.requests, len(c.want))
+			for i, want := range c.want {
+				if err != nil || !strings.HasPrefix(got[i], want) || strings.Contains(got[i], "\x1b") {
+					t.Errorf("%s: got %q and error %v, want %q", name, got, err, c.want)
+					return
+				}
+			}
+		})
+	}
+	cases.Wait()
+
+	plain, err := net.Dial("tcp", s.address())
+	testkit.Must(t, err)
+	if got, err := exchange(plain, sized(review), 1); err != nil || !strings.HasPrefix(got[0], "400 this port serves HTTPS") {
+		t.Errorf("without TLS: got %q and error %v", got, err)
+	}
+}
+
+// The API server's client reads while it still writes, and a reset would cost it the answer.
+func TestARefusalReachesAClientThatIsStillSending(t *testing.T) {
+	body := bytes.Repeat([]byte(" "), 2*webhook.MaxBodyBytes)
+	for range 10 {
+		if err := post(cluster.https, cluster.jobgate.url+"/validate", body); !strings.HasPrefix(fmt.Sprint(err), "413 ") {
+			t.Fatalf("got %v", err)
+		}
+	}
+}
