@@ -24,7 +24,7 @@ var invalidJobSet = &Check{
 			return
 		}
 		reportUnknownFields(p)
-		for _, fault := range p.Server.CreateJobSet(p.Raw, p.Meta.Namespace, p.Meta.Name) {
+		for _, fault := range p.Server.CreateJobSet(p.Raw, p.JobSet) {
 			if p.Stopped() {
 				return
 			}

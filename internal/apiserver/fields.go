@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -10,6 +11,8 @@ type JSONField struct {
 	Name      string
 	Type      reflect.Type
 	Omittable bool
+	// Index is for reflect.Value.FieldByIndex.
+	Index []int
 }
 
 // JSONFields returns an API type's fields, with those of the structs that it inlines.
@@ -17,9 +20,12 @@ func JSONFields(t reflect.Type) (fields []JSONField) {
 	for field := range t.Fields() {
 		switch name, options, _ := strings.Cut(field.Tag.Get("json"), ","); {
 		case name == "" && field.Anonymous && field.Type.Kind() == reflect.Struct:
-			fields = append(fields, JSONFields(field.Type)...)
+			for _, inlined := range JSONFields(field.Type) {
+				inlined.Index = slices.Concat(field.Index, inlined.Index)
+				fields = append(fields, inlined)
+			}
 		case name != "" && name != "-":
-			fields = append(fields, JSONField{name, field.Type, strings.Contains(options, "omit")})
+			fields = append(fields, JSONField{name, field.Type, strings.Contains(options, "omit"), field.Index})
 		}
 	}
 	return fields

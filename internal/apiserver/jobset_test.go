@@ -1,0 +1,95 @@
+package apiserver_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/jobgate/jobgate/internal/apiserver"
+	"github.com/jobgate/jobgate/internal/testkit"
+	"github.com/jobgate/jobgate/workload"
+)
+
+func inPod(fields string) string {
+	return "{replicatedJobs: [{name: leader, template: {spec: {template: {spec: {" + fields + "}}}}}]}"
+}
+
+// Each is laid over a generated JobSet's spec, and is at or near something that the CRD refuses.
+var nearRefusals = []string{
+	"{}",
+	inPod("containers: null"),
+	inPod("containers: [{name: main, env: [{value: a}, {name: '', value: b}], args: [null]}]"),
+	inPod("containers: [{name: main, ports: [{containerPort: 80}, {containerPort: 80, protocol: TCP}]}]"),
+	inPod("containers: [{name: main, ports: [{containerPort: 80}, {containerPort: 80, protocol: UDP}]}]"),
+	inPod("containers: [{name: main, restartPolicyRules: [{action: Restart, exitCodes: {values: [1]}}]}]"),
+	inPod("containers: [{name: main, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [1, 1]}}]}]"),
+	inPod("volumes: [{name: a, projected: {}}]"),
+	inPod("volumes: [{name: a, projected: {sources: [{podCertificate: {keyType: ED25519}}]}}]"),
+	inPod("volumes: [{name: a, ephemeral: {volumeClaimTemplate: {spec: {dataSource: {kind: a, name: b}}}}}]"),
+	inPod("imagePullSecrets: [{}, {}]"),
+	"{replicatedJobs: [{name: leader, template: {spec: {scheduling: {resourceClaims: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}]}}}}]}",
+	"{replicatedJobs: [{name: leader, groupName: '', replicas: -1}, {name: last}]}",
+	"{replicatedJobs: []}",
+	"{replicatedJobs: null, startupPolicy: {startupPolicyOrder: InOrder}}",
+	"{volumeClaimPolicies: [{}]}",
+	"{volumeClaimPolicies: [{templates: [{}, null]}]}",
+	"{replicatedJobs: [{name: last, dependsOn: [{name: leader, status: Ready}], template: {spec: {" + testkit.Pod + "}}}], startupPolicy: {startupPolicyOrder: InOrder}}",
+	"{scheduling: {}, startupPolicy: {startupPolicyOrder: InOrder}}",
+	"{scheduling: {schedulingPolicy: {basic: {}, gang: {}}}}",
+	"{volumeClaimPolicies: [{templates: [{metadata: {name: scratch, namespace: other}}]}]}",
+	"{failurePolicy: {restartStrategy: InPlaceRestart, rules: [{action: FailJobSet}]}, coordinator: {replicatedJob: leader, podIndex: 1}}",
+	"{successPolicy: {operator: Some}, network: null, activeDeadlineSeconds: 0}",
+}
+
+func TestWhatIsLeftOutOfTheCRDChangesNothing(t *testing.T) {
+	server, seen := apiserver.New(nil), map[string]int{}
+	for number := range testkit.Cases(1000) {
+		r := testkit.Rand(number)
+		var spec any
+		testkit.Must(t, yaml.Unmarshal([]byte(testkit.Pick(r, nearRefusals...)), &spec))
+		manifest := testkit.JSON(t, testkit.Merge(testkit.RandomJobSet(r, "train"), testkit.Node{"spec": testkit.Mutate(r, spec, r.IntN(3)/2)}))
+		w, err := workload.Decode(workload.JobSet, manifest, "")
+		if err != nil {
+			continue
+		}
+		w.Expand(server)
+		want, templates, rules := server.CreateWithWholeCRD(manifest, w.JobSet)
+		if got := server.CreateJobSet(manifest, w.JobSet); !reflect.DeepEqual(got, want) {
+			t.Fatalf("case %d: got %+v, want %+v: %s", number, got, want, manifest)
+		}
+		seen[fmt.Sprintf("templates %t, rules %t", templates, rules)]++
+	}
+	if t.Log(seen); len(seen) != 4 {
+		t.Error("the cases should need each part of the CRD, both and neither")
+	}
+}
+
+// creationRules lists the CEL rules that hold for a new object, and not only for a change.
+func creationRules(schema apiextensionsv1.JSONSchemaProps, path string) (rules []string) {
+	for _, rule := range schema.XValidations {
+		if !strings.Contains(rule.Rule, "oldSelf") || rule.OptionalOldSelf != nil {
+			rules = append(rules, path+": "+rule.Rule)
+		}
+	}
+	for name, property := range schema.Properties {
+		rules = append(rules, creationRules(property, path+"."+name)...)
+	}
+	if schema.Items != nil {
+		rules = append(rules, creationRules(*schema.Items.Schema, path)...)
+	}
+	return rules
+}
+
+func TestTheCELRulesAreTheKnownOnes(t *testing.T) {
+	const known = "0610b54ce71dceb6"
+	rules := strings.Join(slices.Sorted(slices.Values(creationRules(apiserver.CRDSchema(), ""))), "\n")
+	if sum := fmt.Sprintf("%.8x", sha256.Sum256([]byte(rules))); sum != known {
+		t.Errorf("meetsRules must cover each of these, and none may read a template. Then write %s here:\n%s", sum, rules)
+	}
+}
