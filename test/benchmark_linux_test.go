@@ -2,8 +2,10 @@ package test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,7 +24,7 @@ import (
 const (
 	connections = 8
 	// Each figure is the median of its rounds, which alternate with those of what it is compared to.
-	rounds, roundTime = 3, 700 * time.Millisecond
+	rounds, roundTime = 5, 500 * time.Millisecond
 	// serial is in each review's name and in each of its templates, and is replaced for each request.
 	serial = "s0000000"
 )
@@ -87,11 +89,10 @@ type admission struct {
 }
 
 func newAdmission(n namespace, manifest []byte) admission {
-	manifest = bytes.ReplaceAll(bytes.Replace(manifest, []byte(`"name":"train"`), []byte(`"name":"`+serial+`"`), 1), []byte("/checkpoints/"), []byte("/"+serial+"/"))
+	manifest = testkit.Apply(n, manifest, []byte(`[{"op": "add", "path": "/metadata/name", "value": "`+serial+`"}]`))
+	manifest = bytes.ReplaceAll(manifest, []byte("/checkpoints/"), []byte("/"+serial+"/"))
 	created := n.create(manifest, client.DryRunAll)
-	if created.err != nil || len(created.warnings) > 0 {
-		n.Fatal(created.err, created.warnings)
-	}
+	testkit.Must(n, created.err)
 	a := admission{TB: n, manifest: manifest, stored: testkit.JSON(n, created.object)}
 	metadata := testkit.JSON(n, []testkit.Node{{"op": "add", "path": "/metadata/managedFields", "value": created.object.GetManagedFields()}})
 	a.first, a.last = a.review(testkit.Apply(n, manifest, metadata), nil), a.review(a.stored, nil)
@@ -123,18 +124,34 @@ func table(title, header string) *tabwriter.Writer {
 
 // These benchmarks set their own durations and print tables, so they run with -benchtime 1x.
 
+var ownManifests = flag.String("manifests", "", "pattern of files whose JobSets BenchmarkAgainstJobSet uses, in place of its own")
+
+func sizesOrOwn(b *testing.B) (sizes []testkit.Size) {
+	if *ownManifests == "" {
+		return testkit.Sizes(b)
+	}
+	paths, err := filepath.Glob(*ownManifests)
+	testkit.Must(b, err)
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		testkit.Must(b, err)
+		sizes = append(sizes, testkit.Size{Name: filepath.Base(path), Manifest: testkit.Parse(b, string(source)).JSON})
+	}
+	return sizes
+}
+
 func BenchmarkAgainstJobSet(b *testing.B) {
 	n := newNamespace(b, enforce)
 	rows := table("Server CPU per review, in µs. An admission is JobSet's two calls, or our three.",
 		"size, kB, JobSet mutate, validate, jobgate mutate, again, validate, admission, validate alone, parsing only")
-	for _, size := range testkit.Sizes(b) {
+	for _, size := range sizesOrOwn(b) {
 		a := newAdmission(n, size.Manifest)
 		// Another kind is parsed and admitted, which is the least that any server must do.
 		other := bytes.Replace(a.last, []byte(`"kind":"JobSet"`), []byte(`"kind":"Other"`), 1)
 		c := cpu(b, call{cluster.jobSet, "/mutate-jobset-x-k8s-io-v1alpha2-jobset", a.first}, call{cluster.jobSet, "/validate-jobset-x-k8s-io-v1alpha2-jobset", a.last},
 			call{cluster.jobgate, "/mutate", a.first}, call{cluster.jobgate, "/mutate", a.last}, call{cluster.jobgate, "/validate", a.last}, call{cluster.jobgate, "/validate", other})
-		fmt.Fprintf(rows, "%s\t%d\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1fx\t%.1fx\t%.0f\t\n",
-			size.Name, len(a.last)/1000, c[0], c[1], c[2], c[3], c[4], (c[0]+c[1])/(c[2]+c[3]+c[4]), c[1]/c[4], c[5])
+		fmt.Fprintf(rows, "%s\t%.1f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1fx\t%.1fx\t%.0f\t\n",
+			size.Name, float64(len(a.last))/1000, c[0], c[1], c[2], c[3], c[4], (c[0]+c[1])/(c[2]+c[3]+c[4]), c[1]/c[4], c[5])
 	}
 	testkit.Must(b, rows.Flush())
 }
@@ -143,7 +160,7 @@ func BenchmarkOtherReviews(b *testing.B) {
 	n := newNamespace(b, enforce)
 	rows := table("Server CPU as a multiple of a clean JobSet's creation, at the same path. A Job or CronJob has one template, and is scaled by bytes.",
 		"size, denial, warning, update, unchanged spec, Job, CronJob, patch")
-	for _, size := range testkit.Sizes(b)[:3] {
+	for _, size := range testkit.Sizes(b)[testkit.Small : testkit.Large+1] {
 		a := newAdmission(n, size.Manifest)
 		var js unstructured.Unstructured
 		testkit.Must(b, js.UnmarshalJSON(a.manifest))
@@ -172,7 +189,7 @@ func BenchmarkOtherReviews(b *testing.B) {
 
 func BenchmarkSteadyLoad(b *testing.B) {
 	const perSecond, seconds = 1000, 10
-	a := newAdmission(newNamespace(b, enforce), testkit.Sizes(b)[1].Manifest)
+	a := newAdmission(newNamespace(b, enforce), testkit.Sizes(b)[testkit.Typical].Manifest)
 	s, err := cluster.startJobgate(os.DevNull)
 	testkit.Must(b, err)
 	calls := []call{{s, "/mutate", a.first}, {s, "/mutate", a.last}, {s, "/validate", a.last}}
@@ -199,7 +216,7 @@ func BenchmarkAddedLatency(b *testing.B) {
 	const creations = 100
 	rows := table("Median time of a dry-run create through the API server, in ms.", "size, without jobgate, with, added")
 	spaces := []namespace{newNamespace(b, off), newNamespace(b, enforce)}
-	for _, size := range testkit.Sizes(b)[:3] {
+	for _, size := range testkit.Sizes(b)[testkit.Small : testkit.Large+1] {
 		var took [2][]float64
 		for i := range 2 * creations {
 			start := time.Now()

@@ -61,13 +61,13 @@ func createJob(own *batchv1.Job) field.ErrorList {
 	spareGeneratedSelector(internal)
 	prepare(batchRequest, job.Strategy, internal)
 
-	// This is rest.ValidateCreate, without its deep copy for a Job that both validators pass, and
-	// without its second look at metadata that Validate has held to stricter rules.
+	// This is rest.ValidateCreate, without its deep copy for a Job that the declarative validator passes,
+	// and without its second look at metadata that Validate has held to stricter rules.
 	errs, config := job.Strategy.Validate(batchRequest, internal), job.Strategy.DeclarativeValidationConfig(batchRequest, internal, nil)
-	if len(errs) == 0 && len(legacyscheme.Scheme.Validate(batchRequest, config.Options, convert(internal, &batchv1.Job{}))) == 0 {
-		return nil
+	if len(legacyscheme.Scheme.Validate(batchRequest, config.Options, convert(internal, &batchv1.Job{}))) > 0 {
+		errs = job.Strategy.ValidateDeclaratively(batchRequest, internal, nil, errs, operation.Create, config)
 	}
-	return slices.DeleteFunc(job.Strategy.ValidateDeclaratively(batchRequest, internal, nil, errs, operation.Create, config), suggestsAlways)
+	return slices.DeleteFunc(errs, suggestsAlways)
 }
 
 var generatedLabels = []string{batch.JobNameLabel, batch.LegacyJobNameLabel, batch.ControllerUidLabel, batch.LegacyControllerUidLabel}

@@ -12,7 +12,7 @@ import (
 // BenchmarkCheck leaves out start-up, for profiling. test/ measures the whole process.
 func BenchmarkCheck(b *testing.B) {
 	const manifests = 100
-	typical, err := yaml.JSONToYAML(testkit.Sizes(b)[1].Manifest)
+	typical, err := yaml.JSONToYAML(testkit.Sizes(b)[testkit.Typical].Manifest)
 	testkit.Must(b, err)
 	stream := strings.Repeat("---\n"+string(typical), manifests)
 	for b.Loop() {

@@ -16,9 +16,23 @@ type Size struct {
 	Manifest []byte
 }
 
+// The indexes of Sizes.
+const (
+	Bare = iota
+	Small
+	Typical
+	Large
+)
+
+const smallPod = `template: {spec: {restartPolicy: Never, containers: [{name: main, image: "images.example/trainer:1.4",
+	command: [python, train.py], args: [--epochs=10], ports: [{containerPort: 29500}],
+	env: [{name: CHECKPOINT_DIR, value: /checkpoints/a}, {name: RANK, valueFrom: {fieldRef: {fieldPath: "metadata.annotations['batch.kubernetes.io/job-completion-index']"}}}],
+	resources: {requests: {cpu: "4", memory: 16Gi}, limits: {memory: 16Gi, nvidia.com/gpu: "1"}}}]}}`
+
 // Sizes returns valid JobSets from the smallest to far beyond ordinary use.
 func Sizes(t testing.TB) []Size {
-	sizes := []Size{{"small", JobSet(t, "", Workers("parallelism: 2, completions: 2, backoffLimit: 0, "+Pod)).JSON}}
+	const counts = "parallelism: 2, completions: 2, backoffLimit: 0, "
+	sizes := []Size{{"bare", JobSet(t, "", Workers(counts+Pod)).JSON}, {"small", JobSet(t, "", Workers(counts+smallPod)).JSON}}
 	for _, size := range []struct {
 		name      string
 		templates int
