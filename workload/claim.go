@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/jobgate/jobgate/internal/apiserver"
@@ -26,8 +26,8 @@ func buildClaims(js *jobset.JobSet, server *apiserver.Server) []*Claim {
 	for p, policy := range js.Spec.VolumeClaimPolicies {
 		for i := range policy.Templates {
 			template := &policy.Templates[i]
-			claim := &corev1.PersistentVolumeClaim{ObjectMeta: ownMeta(template.ObjectMeta, js.Namespace, template.Name+"-"+js.Name), Spec: template.Spec}
-			metav1.SetMetaDataLabel(&claim.ObjectMeta, jobset.JobSetNameKey, js.Name)
+			claim := &corev1.PersistentVolumeClaim{ObjectMeta: passedOn(template.ObjectMeta, js.Namespace, template.Name+"-"+js.Name), Spec: template.Spec}
+			claim.Labels = labels.Merge(claim.Labels, labels.Set{jobset.JobSetNameKey: js.Name})
 			server.Default(claim)
 			claims = append(claims, &Claim{
 				Path:   fmt.Sprintf("spec.volumeClaimPolicies[%d].templates[%d]", p, i),

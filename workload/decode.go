@@ -33,7 +33,7 @@ type document[Spec any] struct {
 	Status Skipped `json:"status"`
 }
 
-// Skipped is a JSON value that is passed over. That is faster than leaving its field undeclared.
+// Skipped is a JSON value that is known, and passed over.
 type Skipped struct{}
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -42,7 +42,8 @@ func (*Skipped) UnmarshalJSON([]byte) error { return nil }
 // jobSetSpec tells absent numbers from zeros, which JobSet's own types cannot.
 type jobSetSpec struct {
 	jobset.JobSetSpec
-	ReplicatedJobs []struct {
+	// These are pointers since a growing list of such large structs is mostly waste.
+	ReplicatedJobs []*struct {
 		jobset.ReplicatedJob
 		Replicas *int32 `json:"replicas"`
 	} `json:"replicatedJobs"`
@@ -125,9 +126,11 @@ func unknownFields(raw []byte, like any) ([]string, error) {
 func (s *jobSetSpec) withDefaults() jobset.JobSetSpec {
 	spec := s.JobSetSpec
 	spec.ReplicatedJobs = make([]jobset.ReplicatedJob, len(s.ReplicatedJobs))
-	for i := range s.ReplicatedJobs {
-		spec.ReplicatedJobs[i] = s.ReplicatedJobs[i].ReplicatedJob
-		spec.ReplicatedJobs[i].Replicas = ptr.Deref(s.ReplicatedJobs[i].Replicas, 1)
+	for i, entry := range s.ReplicatedJobs {
+		if spec.ReplicatedJobs[i].Replicas = 1; entry != nil {
+			spec.ReplicatedJobs[i] = entry.ReplicatedJob
+			spec.ReplicatedJobs[i].Replicas = ptr.Deref(entry.Replicas, 1)
+		}
 	}
 	if s.FailurePolicy != nil {
 		spec.FailurePolicy = &s.FailurePolicy.FailurePolicy

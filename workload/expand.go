@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"maps"
 	"strconv"
 	"strings"
 
@@ -40,17 +39,14 @@ func (w *Workload) Expand(server *apiserver.Server) {
 	}
 }
 
-// newChild copies only what is overwritten. The defaults that later land in the shared lists change no meaning.
+// newChild shares the template's lists and maps. The defaults that later land in them change no meaning.
 func newChild(template *batchv1.JobTemplateSpec, namespace, name string) *batchv1.Job {
-	job := &batchv1.Job{ObjectMeta: ownMeta(template.ObjectMeta, namespace, name), Spec: template.Spec}
-	pod := &job.Spec.Template
-	pod.Labels, pod.Annotations, pod.Spec.NodeSelector = maps.Clone(pod.Labels), maps.Clone(pod.Annotations), maps.Clone(pod.Spec.NodeSelector)
-	return job
+	return &batchv1.Job{ObjectMeta: passedOn(template.ObjectMeta, namespace, name), Spec: template.Spec}
 }
 
-// ownMeta is the part of a template's metadata that a controller passes on.
-func ownMeta(template metav1.ObjectMeta, namespace, name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: maps.Clone(template.Labels), Annotations: maps.Clone(template.Annotations)}
+// passedOn is the part of a template's metadata that a controller gives to what it creates.
+func passedOn(template metav1.ObjectMeta, namespace, name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: template.Labels, Annotations: template.Annotations}
 }
 
 // origin traces a value that a controller puts into a child back to the field that it is made from.

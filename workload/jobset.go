@@ -3,12 +3,14 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	"sigs.k8s.io/jobset/pkg/util/placement"
@@ -101,6 +103,7 @@ func inheritPlacement(meta *metav1.ObjectMeta, annotations map[string]string) {
 	if !exclusive {
 		return
 	}
+	meta.Annotations = maps.Clone(meta.Annotations)
 	metav1.SetMetaDataAnnotation(meta, jobset.ExclusiveKey, topology)
 	if strategy, set := annotations[jobset.NodeSelectorStrategyKey]; set {
 		metav1.SetMetaDataAnnotation(meta, jobset.NodeSelectorStrategyKey, strategy)
@@ -110,10 +113,7 @@ func inheritPlacement(meta *metav1.ObjectMeta, annotations map[string]string) {
 // selectOwnNodes applies the node-selector strategy of exclusive placement.
 func selectOwnNodes(t *Template) {
 	pod, value := &t.submitted.Spec.Template.Spec, t.submitted.Namespace+"_"+t.submitted.Name
-	if pod.NodeSelector == nil {
-		pod.NodeSelector = map[string]string{}
-	}
-	pod.NodeSelector[jobset.NamespacedJobKey] = value
+	pod.NodeSelector = labels.Merge(pod.NodeSelector, labels.Set{jobset.NamespacedJobKey: value})
 	pod.Tolerations = append(pod.Tolerations, corev1.Toleration{
 		Key: jobset.NoScheduleTaintKey, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule,
 	})

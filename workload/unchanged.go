@@ -11,8 +11,7 @@ import (
 func Unchanged(object, stored []byte) bool {
 	type outline struct {
 		Metadata struct {
-			Annotations   jsontext.Value `json:"annotations"`
-			ManagedFields Skipped        `json:"managedFields"`
+			Annotations jsontext.Value `json:"annotations"`
 		} `json:"metadata"`
 		Spec jsontext.Value `json:"spec"`
 	}

@@ -11,8 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/operation"
-	"k8s.io/apimachinery/pkg/api/validate/content"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -37,14 +35,14 @@ var (
 
 // CreateJob returns what the API server would refuse in a Job that has its defaults, a name and a namespace.
 func (s *Server) CreateJob(defaulted *batchv1.Job) []Fault {
-	return s.faults(defaulted, func() field.ErrorList { return createJob(defaulted.DeepCopy()) })
+	return s.faults(defaulted, func() field.ErrorList { return createJob(defaulted) })
 }
 
 // CreateChildJob is CreateJob for a Job that a controller sends. On the way its empty lists become
 // absent ones, which matters where validation forbids a list that is merely present.
 func (s *Server) CreateChildJob(defaulted *batchv1.Job) []Fault {
 	return s.faults(defaulted, func() field.ErrorList {
-		errs := createJob(defaulted.DeepCopy())
+		errs := createJob(defaulted)
 		if !slices.ContainsFunc(errs, func(err *field.Error) bool { return err.Type == field.ErrorTypeForbidden }) {
 			return errs
 		}
@@ -55,10 +53,9 @@ func (s *Server) CreateChildJob(defaulted *batchv1.Job) []Fault {
 	})
 }
 
-func createJob(own *batchv1.Job) field.ErrorList {
-	internal := convert(own, &batch.Job{})
+func createJob(defaulted *batchv1.Job) field.ErrorList {
+	internal := convert(copyToValidate(defaulted), &batch.Job{})
 	avoidPanic(&internal.Spec)
-	spareGeneratedSelector(internal)
 	prepare(batchRequest, job.Strategy, internal)
 
 	// This is rest.ValidateCreate, without its deep copy for a Job that the declarative validator passes,
@@ -68,19 +65,6 @@ func createJob(own *batchv1.Job) field.ErrorList {
 		errs = job.Strategy.ValidateDeclaratively(batchRequest, internal, nil, errs, operation.Create, config)
 	}
 	return slices.DeleteFunc(errs, suggestsAlways)
-}
-
-var generatedLabels = []string{batch.JobNameLabel, batch.LegacyJobNameLabel, batch.ControllerUidLabel, batch.LegacyControllerUidLabel}
-
-// spareGeneratedSelector keeps the API server from adding its own labels and selector where they are
-// sure to be valid. It would check them several times over, for half the cost of a small Job.
-func spareGeneratedSelector(job *batch.Job) {
-	spec := &job.Spec
-	written := func(key string) bool { return metav1.HasLabel(spec.Template.ObjectMeta, key) }
-	// A valid name differs from a valid label only in how long it may be.
-	if spec.Selector == nil && !*spec.ManualSelector && len(job.Name) <= content.LabelValueMaxLength && !slices.ContainsFunc(generatedLabels, written) {
-		spec.ManualSelector, spec.Selector = new(true), &metav1.LabelSelector{}
-	}
 }
 
 // CreateCronJob is CreateJob for a CronJob.

@@ -9,7 +9,7 @@ import (
 // make it collect sooner again when one large object would otherwise multiply the heap.
 const (
 	checkGCPercent, checkMemoryTarget = 800, 1 << 30
-	serveGCPercent, serveMemoryTarget = 150, 160 << 20
+	serveGCPercent, serveMemoryTarget = 200, 160 << 20
 )
 
 // tuneGC leaves alone what the environment sets.

@@ -90,9 +90,8 @@ func (d *Document) collect(objects []Object, raw jsontext.Value, within string) 
 	var header struct {
 		metav1.TypeMeta
 		// A name of the wrong type is for validation to report.
-		Metadata any              `json:"metadata"`
-		Items    jsontext.Value   `json:"items"`
-		Spec     workload.Skipped `json:"spec"`
+		Metadata any            `json:"metadata"`
+		Items    jsontext.Value `json:"items"`
 	}
 	fail := func(field string, err error) ([]Object, error) {
 		return nil, &Error{d.Locate(within + field).Line, err}
