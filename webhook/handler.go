@@ -4,12 +4,12 @@ package webhook
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
 	"time"
 
-	"github.com/goccy/go-json/v2"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -78,7 +78,7 @@ func (h *handler) serve(exchange *fasthttp.RequestCtx) {
 		refused.send(exchange)
 		return
 	}
-	answer, err := json.Marshal(&admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response}, workload.JSONOptions)
+	answer, err := json.Marshal(&admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response})
 	utilruntime.Must(err)
 	exchange.SetContentType(asJSON)
 	exchange.Response.SetBodyRaw(append(answer, '\n'))

@@ -44,6 +44,9 @@ func admit(t *testing.T, handler fasthttp.RequestHandler, path string, review *a
 	if err := json.Unmarshal(body, &answer); err != nil || answer.TypeMeta != review.TypeMeta || answer.Response.UID != review.Request.UID {
 		t.Fatalf("got %d %s", status, body)
 	}
+	if want := string(testkit.JSON(t, answer)) + "\n"; string(body) != want {
+		t.Fatalf("got %s, which Kubernetes writes as %s", body, want)
+	}
 	return answer.Response
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"runtime"
 	"slices"
 
@@ -73,24 +72,20 @@ func (c *checkRun) check(files []string, writer report.Writer) (summary report.S
 // read submits a task for each of a file's documents.
 func (c *checkRun) read(file string, submit func(func() outcome)) {
 	failed := func(err error) { submit(func() outcome { return outcome{rows: []report.Row{unreadable(file, err)}} }) }
-	source := c.stdin
-	if file != stdinPath {
-		if c.fix {
-			fixed, err := fixFile(c.engine, file)
-			if err != nil {
-				failed(err)
-				return
-			}
-			submit(func() outcome { return outcome{fixed: fixed} })
-		}
-		opened, err := os.Open(file)
+	if c.fix {
+		fixed, err := fixFile(c.engine, file)
 		if err != nil {
 			failed(err)
 			return
 		}
-		defer opened.Close()
-		source = opened
+		submit(func() outcome { return outcome{fixed: fixed} })
 	}
+	source, err := open(file, c.stdin)
+	if err != nil {
+		failed(err)
+		return
+	}
+	defer source.Close()
 	for document, err := range manifest.Split(source) {
 		if err != nil {
 			failed(err)

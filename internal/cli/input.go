@@ -14,16 +14,19 @@ import (
 
 const stdinPath = "-"
 
-func readManifest(cmd *cobra.Command, path string, read func(io.Reader) ([]manifest.Object, error)) ([]manifest.Object, error) {
-	source := cmd.InOrStdin()
-	if path != stdinPath {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		source = file
+func open(path string, stdin io.Reader) (io.ReadCloser, error) {
+	if path == stdinPath {
+		return io.NopCloser(stdin), nil
 	}
+	return os.Open(path)
+}
+
+func readManifest(cmd *cobra.Command, path string, read func(io.Reader) ([]manifest.Object, error)) ([]manifest.Object, error) {
+	source, err := open(path, cmd.InOrStdin())
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
 	objects, err := read(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Printable(path), err)
