@@ -19,16 +19,16 @@ func FuzzPatch(f *testing.F) {
 			return
 		}
 		for _, kind := range []workload.Kind{workload.Job, workload.CronJob, workload.JobSet} {
-			object, err := defaulting.Decode(kind, raw)
+			object, err := defaulting.Decode(raw)
 			if err != nil {
 				continue
 			}
-			once := apply(t, raw, defaulting.Patch(object, nil, withDefaults))
+			once := apply(t, raw, defaulting.Patch(kind, object, nil, withDefaults))
 			if again := patch(t, kind, once, nil, withDefaults); len(again) > 0 {
 				t.Fatalf("%s needs a second patch: %s", once, testkit.JSON(t, again))
 			}
-			if stored, err := defaulting.Decode(kind, storedRaw); err == nil {
-				apply(t, raw, defaulting.Patch(object, stored, withDefaults))
+			if stored, err := defaulting.Decode(storedRaw); err == nil {
+				apply(t, raw, defaulting.Patch(kind, object, stored, withDefaults))
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 package defaulting
 
 import (
-	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -14,7 +13,6 @@ import (
 // Object is the few fields of a raw object that repairs read. It is never written back, so what
 // it leaves out cannot be lost.
 type Object struct {
-	Kind     workload.Kind `json:"-"`
 	Metadata struct {
 		Annotations struct {
 			// Ignore is the value of validation.IgnoreAnnotation.
@@ -73,19 +71,13 @@ func (n *nullable) UnmarshalJSON(raw []byte) error {
 	return json.Unmarshal(raw, &n.value, workload.JSONOptions)
 }
 
-// Decode reads an object of the given kind.
-func Decode(kind workload.Kind, raw []byte) (*Object, error) {
+// Decode reads an object of any kind. One within a document that is workload.Small may be decoded along with that.
+func Decode(raw []byte) (*Object, error) {
 	if err := workload.CheckSize(raw); err != nil {
 		return nil, err
 	}
-	object := &Object{Kind: kind}
+	object := &Object{}
 	return object, json.Unmarshal(raw, object, workload.JSONOptions)
-}
-
-// DecodeFrom is Decode for the next value of a document that is workload.Small.
-func DecodeFrom(kind workload.Kind, decoder *jsontext.Decoder) (*Object, error) {
-	object := &Object{Kind: kind}
-	return object, json.UnmarshalDecode(decoder, object)
 }
 
 // restartPolicy is empty if the pod's spec has none, or is itself absent.

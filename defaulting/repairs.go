@@ -63,23 +63,23 @@ type Options struct {
 }
 
 // Patch returns the changes for object. stored is nil on create.
-func Patch(object, stored *Object, options Options) []Change {
+func Patch(kind workload.Kind, object, stored *Object, options Options) []Change {
 	if object.Spec == nil {
 		return nil
 	}
 	// A CronJob is mutable, so its updates are repaired like a creation.
-	p := &patcher{Options: options, restoring: stored != nil && object.Kind != workload.CronJob}
+	p := &patcher{Options: options, restoring: stored != nil && kind != workload.CronJob}
 	written, old := object.Spec, &spec{}
 	if p.restoring && stored.Spec != nil {
 		old = stored.Spec
 	}
 	at := (*place)(nil).field("spec")
 
-	switch object.Kind {
+	switch kind {
 	case workload.Job:
-		p.repairJob(template{kind: object.Kind, at: at, written: &written.jobSpec, stored: &old.jobSpec})
+		p.repairJob(template{kind: kind, at: at, written: &written.jobSpec, stored: &old.jobSpec})
 	case workload.CronJob:
-		p.repairJob(template{kind: object.Kind, at: at.field("jobTemplate").field("spec"), written: written.JobTemplate.Spec})
+		p.repairJob(template{kind: kind, at: at.field("jobTemplate").field("spec"), written: written.JobTemplate.Spec})
 	case workload.JobSet:
 		// The order of the templates is immutable, so the index finds the stored one.
 		for i, entry := range written.ReplicatedJobs {
@@ -88,7 +88,7 @@ func Patch(object, stored *Object, options Options) []Change {
 				oldSpec = old.ReplicatedJobs[i].Template.Spec
 			}
 			at := at.field("replicatedJobs").item(i).field("template").field("spec")
-			p.repairJob(template{object.Kind, at, entry.Template.Spec, oldSpec, entry.Replicas != nil && *entry.Replicas == 0})
+			p.repairJob(template{kind, at, entry.Template.Spec, oldSpec, entry.Replicas != nil && *entry.Replicas == 0})
 		}
 		if p.restoring {
 			p.restoreJobSetDefaults(at, written, old)
@@ -96,7 +96,7 @@ func Patch(object, stored *Object, options Options) []Change {
 	}
 
 	// A TTL is mutable: an update without one is a wish to remove it.
-	if p.TTLSecondsAfterFinished != nil && stored == nil && object.Kind != workload.CronJob &&
+	if p.TTLSecondsAfterFinished != nil && stored == nil && kind != workload.CronJob &&
 		written.TTLSecondsAfterFinished == nil && len(object.Metadata.OwnerReferences) == 0 {
 		p.set(DefaultTTL, at.field("ttlSecondsAfterFinished"), *p.TTLSecondsAfterFinished, nil)
 	}

@@ -21,14 +21,14 @@ var withDefaults = defaulting.Options{TTLSecondsAfterFinished: new(int32(0)), Ig
 
 func patch(t *testing.T, kind workload.Kind, raw, storedRaw []byte, options defaulting.Options) []defaulting.Change {
 	t.Helper()
-	object, err := defaulting.Decode(kind, raw)
+	object, err := defaulting.Decode(raw)
 	testkit.Must(t, err)
 	var stored *defaulting.Object
 	if storedRaw != nil {
-		stored, err = defaulting.Decode(kind, storedRaw)
+		stored, err = defaulting.Decode(storedRaw)
 		testkit.Must(t, err)
 	}
-	return defaulting.Patch(object, stored, options)
+	return defaulting.Patch(kind, object, stored, options)
 }
 
 func TestPatches(t *testing.T) {

@@ -32,14 +32,14 @@ type answerFunc func(engine.Request, *request) *admissionv1.AdmissionResponse
 // Handler serves the admission paths. Modes are paths because a webhook's URL may have no query.
 func Handler(judge Judge, log *slog.Logger) fasthttp.RequestHandler {
 	handlers, shared := map[string]*handler{}, newCapacity()
-	add := func(path string, how reading, answer answerFunc) {
-		handlers[path] = &handler{path, how, answer, shared, durations.WithLabelValues(path), log}
+	add := func(path string, read reader, answer answerFunc) {
+		handlers[path] = &handler{path, read, answer, shared, durations.WithLabelValues(path), log}
 	}
-	add("/mutate", forRepair, func(r engine.Request, _ *request) *admissionv1.AdmissionResponse {
+	add("/mutate", readForRepair, func(r engine.Request, _ *request) *admissionv1.AdmissionResponse {
 		return patchResponse(judge.Repair(r))
 	})
 	for path, mode := range map[string]engine.Mode{"/validate": engine.Enforce, "/validate/warn": engine.Warn, "/validate/strict": engine.Strict} {
-		add(path, forValidation, func(r engine.Request, req *request) *admissionv1.AdmissionResponse {
+		add(path, readForValidation, func(r engine.Request, req *request) *admissionv1.AdmissionResponse {
 			r.Mode = mode
 			return verdictResponse(judge.Validate(r), req)
 		})
@@ -55,7 +55,7 @@ func Handler(judge Judge, log *slog.Logger) fasthttp.RequestHandler {
 
 type handler struct {
 	path     string
-	reading  reading
+	read     reader
 	answer   answerFunc
 	capacity *capacity
 	duration prometheus.Observer
@@ -106,11 +106,11 @@ func (h *handler) review(exchange *fasthttp.RequestCtx) (*admissionv1.AdmissionR
 		return nil, tooBusy
 	}
 	defer freeWork()
-	how := h.reading
+	read := h.read
 	if !workload.Small(values) {
-		how = rawOnly
+		read = readRaw
 	}
-	req, refused := parseRequest(body.Bytes(), how)
+	req, refused := parseRequest(body.Bytes(), read)
 	if refused != nil {
 		return nil, refused
 	}
@@ -140,9 +140,9 @@ func (h *handler) admit(req *request, arrived time.Time, large bool) (response *
 		}
 		admissions.WithLabelValues(h.path, string(kind), string(req.Operation), result).Inc()
 	}()
-	object := engine.Request{Kind: kind, Namespace: req.Namespace, Object: req.Object.raw, Workload: req.Object.workload, Repairable: req.Object.repairable}
-	if req.Operation == admissionv1.Update {
-		object.Stored, object.Before = req.OldObject.raw, req.OldObject.repairable
+	object := req.objects
+	if object.Kind, object.Namespace = kind, req.Namespace; req.Operation == admissionv1.Create {
+		object.Stored, object.Before = nil, nil
 	}
 	// An ordinary review is done long before, and is spared the clock.
 	if large {

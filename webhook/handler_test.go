@@ -18,6 +18,7 @@ import (
 	"github.com/jobgate/jobgate/internal/manifest"
 	"github.com/jobgate/jobgate/internal/testkit"
 	"github.com/jobgate/jobgate/webhook"
+	"github.com/jobgate/jobgate/workload"
 )
 
 // send calls the handler without a connection. test/ has the tests that need one.
@@ -175,5 +176,28 @@ func TestWarningsFit(t *testing.T) {
 	}
 	if all := strings.Join(append(warnings, mutated.Warnings...), ""); utf8.RuneCountInString(all) > 4096 || strings.ContainsAny(all, "\n\t") {
 		t.Errorf("the API server would cut or drop these: %q", all)
+	}
+}
+
+// Objects are decoded on the way where a review allows it. The answer must not show whether it did.
+func TestTheOrderOfFieldsChangesNoAnswer(t *testing.T) {
+	handler := newHandler(t)
+	for _, c := range testkit.Fixtures(t, "../test/testdata/cases/*/*.yaml") {
+		for _, stored := range [][]byte{nil, bytes.Replace(c.JSON, []byte("Never"), []byte("OnFailure"), 1)} {
+			usual := testkit.JSON(t, c.Review(stored))
+			var fields testkit.Node
+			testkit.Must(t, json.Unmarshal(usual, &fields))
+			// These come out in alphabetical order, and the commas make the review too large to decode on the way.
+			sorted := testkit.JSON(t, fields)
+			fields["padding"] = strings.Repeat(",", workload.MaxValues)
+			for _, path := range paths {
+				_, want := send(handler, http.MethodPost, path, "application/json", usual)
+				for _, body := range [][]byte{sorted, testkit.JSON(t, fields)} {
+					if _, got := send(handler, http.MethodPost, path, "application/json", body); !bytes.Equal(got, want) {
+						t.Errorf("%s at %s: got %s, want %s", c.Name, path, got, want)
+					}
+				}
+			}
+		}
 	}
 }

@@ -10,12 +10,11 @@ import (
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	"sigs.k8s.io/jobset/pkg/constants"
-
-	"github.com/jobgate/jobgate/internal/apiserver"
 )
 
 // The controller writes a dozen keys into the labels and annotations of each Job and of its pods.
@@ -59,7 +58,7 @@ func (t *Template) Submitted() *batchv1.Job {
 // them, they may overwrite the author's, or they may push the annotations over their limit.
 func (t *Template) bookkeepingMatters() bool {
 	matters := t.Written.Spec.Selector != nil ||
-		slices.ContainsFunc(t.nameLabels(), func(l nameLabel) bool { return !apiserver.ValidLabel(l.key, l.value) })
+		slices.ContainsFunc(t.nameLabels(), func(l nameLabel) bool { return len(content.IsLabelValue(l.value)) > 0 })
 	for _, meta := range []*metav1.ObjectMeta{&t.Written.ObjectMeta, &t.Written.Spec.Template.ObjectMeta} {
 		for key := range meta.Labels {
 			matters = matters || strings.HasPrefix(key, keyPrefix)

@@ -13,8 +13,7 @@ import (
 // The regular expressions for labels are a third of a Job's validation, and a cluster's Jobs share most of their labels.
 var validLabels = lru.New(1024)
 
-// ValidLabel reports whether Kubernetes accepts the label.
-func ValidLabel(key, value string) bool {
+func validLabel(key, value string) bool {
 	label := [2]string{key, value}
 	if _, known := validLabels.Get(label); known {
 		return true
@@ -29,7 +28,7 @@ func ValidLabel(key, value string) bool {
 // unlessValid returns nil for labels that are all valid.
 func unlessValid(labels map[string]string) map[string]string {
 	for key, value := range labels {
-		if !ValidLabel(key, value) {
+		if !validLabel(key, value) {
 			return labels
 		}
 	}

@@ -51,6 +51,7 @@ type Request struct {
 	Expired func() bool
 
 	// A caller that has decoded the objects already passes them here, to have them read only once.
+	// Repair then needs no JSON.
 	Workload           *workload.Workload
 	Repairable, Before *defaulting.Object
 }

@@ -27,10 +27,10 @@ func (e *Engine) Repair(request Request) Repairs {
 	object, stored := request.Repairable, request.Before
 	var objectErr, storedErr error
 	if object == nil {
-		object, objectErr = defaulting.Decode(request.Kind, request.Object)
+		object, objectErr = defaulting.Decode(request.Object)
 	}
 	if stored == nil && request.Stored != nil {
-		stored, storedErr = defaulting.Decode(request.Kind, request.Stored)
+		stored, storedErr = defaulting.Decode(request.Stored)
 	}
 	if objectErr != nil || storedErr != nil || workload.IsChild(request.Kind, object.Metadata.OwnerReferences) {
 		return repairs
@@ -46,7 +46,7 @@ func (e *Engine) Repair(request Request) Repairs {
 		}
 		return exempt.Has(repair.ID)
 	}
-	repairs.Changes = defaulting.Patch(object, stored, defaulting.Options{
+	repairs.Changes = defaulting.Patch(request.Kind, object, stored, defaulting.Options{
 		Skip: skip, TTLSecondsAfterFinished: e.config.TTLSecondsAfterFinished, IgnoreDisruptions: e.config.IgnoreDisruptions,
 	})
 	return repairs

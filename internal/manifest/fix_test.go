@@ -16,11 +16,11 @@ import (
 )
 
 func pending(object manifest.Object) []defaulting.Change {
-	decoded, err := defaulting.Decode(object.Kind, object.JSON)
+	decoded, err := defaulting.Decode(object.JSON)
 	if err != nil {
 		return nil
 	}
-	return slices.DeleteFunc(defaulting.Patch(decoded, nil, defaulting.Options{}), func(c defaulting.Change) bool { return c.Repair.Notice == "" })
+	return slices.DeleteFunc(defaulting.Patch(object.Kind, decoded, nil, defaulting.Options{}), func(c defaulting.Change) bool { return c.Repair.Notice == "" })
 }
 
 // Each file of testdata/fix has lines that start with "-" before the fix, "+" after it, and " " in both.

@@ -1,0 +1,78 @@
+package webhook
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/goccy/go-json/jsontext"
+	"github.com/goccy/go-json/v2"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/jobgate/jobgate/defaulting"
+	"github.com/jobgate/jobgate/internal/engine"
+	"github.com/jobgate/jobgate/workload"
+)
+
+// A reader fails on anything unusual. The review is then read raw, and what is wrong or new inside an object is for the engine to say.
+type reader func(body []byte) (*request, error)
+
+func readRaw(body []byte) (*request, error) {
+	return readWorkload(body, false)
+}
+
+func readForValidation(body []byte) (*request, error) {
+	return readWorkload(body, true)
+}
+
+func readForRepair(body []byte) (*request, error) {
+	var r review[*defaulting.Object]
+	err := json.Unmarshal(body, &r, workload.JSONOptions)
+	object, old := r.Request.Object, r.Request.OldObject
+	return &request{r.TypeMeta, r.Request.header, engine.Request{Repairable: object, Before: old}, object != nil, old != nil}, err
+}
+
+var errLateHeader = errors.New("the header came after the object")
+
+func readWorkload(body []byte, decode bool) (*request, error) {
+	var r review[object]
+	object, old := &r.Request.Object, &r.Request.OldObject
+	if object.body, old.body = body, body; decode {
+		object.header = &r.Request.header
+	}
+	err := json.Unmarshal(body, &r, workload.JSONOptions)
+	if err == nil && object.workload != nil && object.assumed != r.Request.header {
+		err = errLateHeader
+	}
+	objects := engine.Request{Object: object.raw, Stored: old.raw, Workload: object.workload}
+	return &request{r.TypeMeta, r.Request.header, objects, object.raw != nil, old.raw != nil}, err
+}
+
+// object is a JSON object inside the body.
+type object struct {
+	// raw shares the body's memory, and is nil for anything but a JSON object.
+	raw      []byte
+	workload *workload.Workload
+
+	body []byte
+	// header is set if the object is to be decoded, and assumed is what it said when the object came.
+	header  *header
+	assumed header
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (o *object) UnmarshalJSONFrom(decoder *jsontext.Decoder) (err error) {
+	isObject, start := decoder.PeekKind() == '{', decoder.InputOffset()
+	o.raw, o.workload, o.assumed = nil, nil, ptr.Deref(o.header, header{})
+	// Most updates change nothing that is checked, and are never decoded.
+	if kind, judged := o.assumed.kind(); isObject && judged && o.assumed.Operation == admissionv1.Create {
+		o.workload, err = workload.DecodeFrom(kind, decoder, o.assumed.Namespace)
+	} else {
+		_, err = decoder.ReadValue()
+	}
+	if isObject && err == nil {
+		o.raw = bytes.TrimLeft(o.body[start:decoder.InputOffset()], ": \t\r\n")
+	}
+	return err
+}
