@@ -61,6 +61,7 @@ func placeRefusal(spec *jobset.JobSetSpec, fault apiserver.Fault) string {
 		}
 	}
 	at("DependsOn can't be set for the first", "spec.replicatedJobs[0].dependsOn")
+	at("StartupPolicy and DependsOn", "spec.startupPolicy.startupPolicyOrder")
 	at("coordinator", "spec.coordinator")
 	at("rule name", "spec.failurePolicy.rules")
 	at("failure policy", "spec.failurePolicy")

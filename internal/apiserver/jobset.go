@@ -2,7 +2,6 @@ package apiserver
 
 import (
 	"context"
-	"strings"
 
 	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
@@ -53,8 +52,7 @@ func (crd *jobSetCRD) create(manifest []byte, decoded *jobset.JobSet) (typed *jo
 	for _, err := range crd.strategy.Validate(coreRequest, object) {
 		// The one error without a field only says that others kept the CEL rules from running.
 		if err.Field != noField {
-			err.Detail = strings.TrimPrefix(err.Detail, err.Field+" in body ")
-			faults = append(faults, newFault(err.Field, err))
+			faults = append(faults, crdFault(err))
 		}
 	}
 	return typed, faults

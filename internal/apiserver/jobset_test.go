@@ -93,3 +93,22 @@ func TestTheCELRulesAreTheKnownOnes(t *testing.T) {
 		t.Errorf("meetsRules must cover each of these, and none may read a template. Then write %s here:\n%s", sum, rules)
 	}
 }
+
+func TestRefusalsNameWhatToChange(t *testing.T) {
+	const container = "template: {spec: {containers: [{name: main, image: a, %s}]}}"
+	for spec, want := range map[string]string{
+		testkit.Workers(fmt.Sprintf(container, "env: [{name: A, value: a}, {name: A, value: b}]")):                        `env[1]: an earlier item also has name "A".`,
+		testkit.Workers(fmt.Sprintf(container, "ports: [{containerPort: 80}, {containerPort: 80}]")):                      `has containerPort 80 and protocol "TCP".`,
+		testkit.Workers("template: {spec: {}}"):                                                                           "containers: a value is required",
+		testkit.Workers(testkit.Pod) + ", volumeClaimPolicies: [{}]":                                                      "spec.volumeClaimPolicies[0].templates: a value is required",
+		testkit.Workers(testkit.Pod) + ", volumeClaimPolicies: [{templates: [{spec: {dataSource: {kind: a, name: b}}}]}]": `Write "" if you mean none`,
+	} {
+		manifest := testkit.JobSet(t, "", spec).JSON
+		w, err := workload.Decode(workload.JobSet, manifest, "")
+		testkit.Must(t, err)
+		faults := apiserver.New(nil).CreateJobSet(manifest, w.JobSet)
+		if !slices.ContainsFunc(faults, func(f apiserver.Fault) bool { return strings.Contains(f.Field+": "+f.Text, want) }) {
+			t.Errorf("%s: got %+v, want %s", spec, faults, want)
+		}
+	}
+}

@@ -26,7 +26,7 @@ spec:
             containers: [{name: main, image: 'trainer:1', env: [{name: A}, {name: A}]}]
 ---
 # So do its CEL rules.
-# want: deny spec
+# want: deny spec.startupPolicy.startupPolicyOrder
 apiVersion: jobset.x-k8s.io/v1alpha2
 kind: JobSet
 metadata: {name: train}
