@@ -65,9 +65,14 @@ generate:
 	go run ./cmd/jobgate checks --markdown >docs/checks.md.new && mv docs/checks.md.new docs/checks.md
 	hack/render-base.sh >manifests/base.yaml.new && mv manifests/base.yaml.new manifests/base.yaml
 
+# With MANIFESTS, a pattern of files with one JobSet each, only those are compared with JobSet's webhook.
 bench: controlplane
+ifdef MANIFESTS
+	go test -run '^$$' -bench AgainstJobSet -benchtime 1x -timeout 30m ./test -manifests '$(abspath $(MANIFESTS))'
+else
 	go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./test
 	go test -p 1 -run '^$$' -bench . -benchmem $$(go list ./... | grep -v '/jobgate/test')
+endif
 
 linux-binaries:
 	for arch in $(ARCHES); do \

@@ -142,8 +142,8 @@ func sizesOrOwn(b *testing.B) (sizes []testkit.Size) {
 
 func BenchmarkAgainstJobSet(b *testing.B) {
 	n := newNamespace(b, enforce)
-	rows := table("Server CPU per review, in µs. An admission is JobSet's two calls, or our three.",
-		"size, kB, JobSet mutate, validate, jobgate mutate, again, validate, admission, validate alone, parsing only")
+	rows := table("Server CPU per review, in µs. A creation is JobSet's two calls, or our three.",
+		"size, kB, JobSet mutate, validate, jobgate mutate, again, validate, less for a creation, for validation alone, another kind")
 	for _, size := range sizesOrOwn(b) {
 		a := newAdmission(n, size.Manifest)
 		// Another kind is parsed and admitted, which is the least that any server must do.

@@ -16,6 +16,8 @@ import (
 	"github.com/jobgate/jobgate/webhook"
 )
 
+const head = "POST /validate HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n"
+
 // exchange writes requests as they are, all before it reads, and returns the answers as "status body".
 func exchange(connection net.Conn, requests string, answers int) (got []string, err error) {
 	defer connection.Close()
@@ -41,7 +43,7 @@ func TestEveryRequestOnTheWireGetsItsAnswer(t *testing.T) {
 	secret := newSecret(t)
 	s := secret.serve()
 	review := string(testkit.JSON(t, readCase(t, "clean/privileged").Review(nil)))
-	const head, admitted = "POST /validate HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n", `200 {"kind":"AdmissionReview"`
+	const admitted = `200 {"kind":"AdmissionReview"`
 	declared := func(length int) string { return fmt.Sprintf("%sContent-Length: %d\r\n\r\n", head, length) }
 	sized := func(body string) string { return declared(len(body)) + body }
 	chunked := func(body string) string {
@@ -63,6 +65,9 @@ func TestEveryRequestOnTheWireGetsItsAnswer(t *testing.T) {
 		"too large":           {sized(largest + " "), []string{"413 the body is larger than the limit of 8 MiB"}},
 		"too large in chunks": {chunked(largest + " "), []string{"413 "}},
 		"too large, unsent":   {declared(1 << 30), []string{"413 "}},
+		"largest in chunks":   {chunked(largest), []string{admitted}},
+		"compressed":          {with(sized(review), "Host", "Content-Encoding: gzip\r\nHost"), []string{"415 the body must not be compressed"}},
+		"a near path":         {with(sized(review), "/validate", "/./validate"), []string{"404 "}},
 		"no body":             {head + "\r\n", []string{"400 the body is not an AdmissionReview: it is empty"}},
 		"a broken chunk":      {with(chunked(review), "chunked\r\n\r\n", "chunked\r\n\r\nz"), []string{"400 the request could not be read"}},
 		"not HTTP":            {"\x1b[2J\r\n\r\n", []string{"400 the request could not be read"}},
@@ -94,6 +99,23 @@ func TestEveryRequestOnTheWireGetsItsAnswer(t *testing.T) {
 	if got, err := exchange(plain, sized(review), 1); err != nil || !strings.HasPrefix(got[0], "400 this port serves HTTPS") {
 		t.Errorf("without TLS: got %q and error %v", got, err)
 	}
+	if _, metrics := get(s.status + "/metrics"); !strings.Contains(metrics, `jobgate_requests_refused_total{code="413"} 3`) {
+		t.Errorf("the refusals should be counted: %s", metrics)
+	}
+}
+
+func TestSmallUploadsInChunksTakeNoRoomFromOthers(t *testing.T) {
+	secret := newSecret(t)
+	s := secret.serve()
+	for range 20 {
+		paused, err := tls.Dial("tcp", s.address(), secret.trust())
+		testkit.Must(t, err)
+		defer paused.Close()
+		_, err = io.WriteString(paused, head+"Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\n")
+		testkit.Must(t, err)
+	}
+	large := append(testkit.JSON(t, readCase(t, "clean/privileged").Review(nil)), strings.Repeat(" ", 1<<20)...)
+	testkit.Must(t, post(&http.Client{Transport: &http.Transport{TLSClientConfig: secret.trust()}}, s.url+"/validate", large))
 }
 
 // The API server's client reads while it still writes, and a reset would cost it the answer.

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/valyala/fasthttp"
@@ -24,6 +25,9 @@ func checkHeaders(header *fasthttp.RequestHeader) *refusal {
 		if mediaType, _, _ := mime.ParseMediaType(string(contentType)); mediaType != asJSON {
 			return &refusal{http.StatusUnsupportedMediaType, "the Content-Type must be application/json, not " + text.Quote(string(contentType))}
 		}
+	}
+	if encoding := header.ContentEncoding(); len(encoding) > 0 && !bytes.EqualFold(encoding, []byte("identity")) {
+		return &refusal{http.StatusUnsupportedMediaType, "the body must not be compressed, but its Content-Encoding is " + text.Quote(string(encoding))}
 	}
 	if header.ContentLength() > MaxBodyBytes {
 		return tooLarge
@@ -43,15 +47,16 @@ func recycle(body *bytes.Buffer) {
 	}
 }
 
-func readBody(request *fasthttp.Request, body *bytes.Buffer) *refusal {
+// readUpTo reads on until the body ends, or until it has size bytes.
+func readUpTo(size int, request *fasthttp.Request, body *bytes.Buffer) *refusal {
 	if !request.IsBodyStream() {
 		return nil
 	}
 	body.Grow(max(request.Header.ContentLength(), 0) + bytes.MinRead)
-	switch read, err := body.ReadFrom(io.LimitReader(request.BodyStream(), MaxBodyBytes+1)); {
+	switch _, err := body.ReadFrom(io.LimitReader(request.BodyStream(), int64(size-body.Len()))); {
 	case err != nil:
 		return unreadable(err)
-	case read > MaxBodyBytes:
+	case body.Len() > MaxBodyBytes:
 		return tooLarge
 	default:
 		return nil
@@ -66,6 +71,7 @@ func unreadable(err error) *refusal {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return tooSlow
 	default:
-		return &refusal{http.StatusBadRequest, "the request could not be read: " + text.Clip(err.Error(), maxCause)}
+		cause, _, _ := strings.Cut(err.Error(), ": buffer size=")
+		return &refusal{http.StatusBadRequest, "the request could not be read: " + text.Clip(cause, maxCause)}
 	}
 }

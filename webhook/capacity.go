@@ -61,16 +61,12 @@ func newCapacity() *capacity {
 	return &capacity{newLane(largeBodyBytes), newLane(ordinaryLane), newLane(largeLane)}
 }
 
-// forBody reserves a body's bytes. One of unknown length may be as large as any.
+// forBody reserves a body's bytes.
 func (c *capacity) forBody(length int) (leave func(), entered bool) {
-	switch {
-	case length < 0:
-		return c.bodies.enter(MaxBodyBytes)
-	case length > smallBody:
-		return c.bodies.enter(int64(length))
-	default:
+	if length <= smallBody {
 		return func() {}, true
 	}
+	return c.bodies.enter(int64(length))
 }
 
 func (c *capacity) forWork(values int) (leave func(), entered bool) {

@@ -45,7 +45,7 @@ func Handler(judge Judge, log *slog.Logger) fasthttp.RequestHandler {
 		})
 	}
 	return func(exchange *fasthttp.RequestCtx) {
-		if h, known := handlers[string(exchange.Path())]; known {
+		if h, known := handlers[string(exchange.URI().PathOriginal())]; known {
 			h.serve(exchange)
 		} else {
 			unknownPath.send(exchange)
@@ -72,9 +72,6 @@ func (h *handler) serve(exchange *fasthttp.RequestCtx) {
 	}()
 	response, refused := h.review(exchange)
 	if refused != nil {
-		if refused == tooBusy {
-			shed.Inc()
-		}
 		refused.send(exchange)
 		return
 	}
@@ -89,14 +86,24 @@ func (h *handler) review(exchange *fasthttp.RequestCtx) (*admissionv1.AdmissionR
 	if refused := checkHeaders(&exchange.Request.Header); refused != nil {
 		return nil, refused
 	}
-	freeBody, entered := h.capacity.forBody(exchange.Request.Header.ContentLength())
+	body := buffers.Get().(*bytes.Buffer)
+	defer recycle(body)
+	// A body of unknown length needs room only if it turns out not to be small.
+	length := exchange.Request.Header.ContentLength()
+	if length < 0 {
+		if refused := readUpTo(smallBody+1, &exchange.Request, body); refused != nil {
+			return nil, refused
+		}
+		if length = body.Len(); length > smallBody {
+			length = MaxBodyBytes
+		}
+	}
+	freeBody, entered := h.capacity.forBody(length)
 	if !entered {
 		return nil, tooBusy
 	}
 	defer freeBody()
-	body := buffers.Get().(*bytes.Buffer)
-	defer recycle(body)
-	if refused := readBody(&exchange.Request, body); refused != nil {
+	if refused := readUpTo(MaxBodyBytes+1, &exchange.Request, body); refused != nil {
 		return nil, refused
 	}
 

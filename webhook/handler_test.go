@@ -65,6 +65,7 @@ func TestBadRequests(t *testing.T) {
 		{post, "application/x-www-form-urlencoded", "{}", 415, "must be application/json"},
 		{post, "", "{}", 415, "must be application/json"},
 		{post, asJSON, "", 400, "it is empty"},
+		{post, asJSON, "[]", 400, "not a JSON object"},
 		{post, asJSON, "kind: Job", 400, "not valid JSON"},
 		{post, asJSON, review("{}") + review("{}"), 400, "not valid JSON"},
 		{post, asJSON, strings.Repeat("[", 100_000), 400, "not an AdmissionReview"},

@@ -30,6 +30,11 @@ var (
 		Help: "Recovered panics. Each admitted an object unchecked.",
 	})
 
+	refusals = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "jobgate_requests_refused_total",
+		Help: "Requests that got an HTTP error in place of a verdict, by its status.",
+	}, []string{"code"})
+
 	shed = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
 		Name: "jobgate_requests_shed_total",
 		Help: "Reviews answered with 503 because too much work was in flight.",

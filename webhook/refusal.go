@@ -3,6 +3,7 @@ package webhook
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"github.com/valyala/fasthttp"
 
@@ -25,6 +26,9 @@ var (
 )
 
 func (r *refusal) send(exchange *fasthttp.RequestCtx) {
+	if refusals.WithLabelValues(strconv.Itoa(r.status)).Inc(); r == tooBusy {
+		shed.Inc()
+	}
 	exchange.Error(text.Printable(r.cause)+"\n", r.status)
 	exchange.Response.Header.Set("X-Content-Type-Options", "nosniff")
 	if r.status == http.StatusMethodNotAllowed {

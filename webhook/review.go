@@ -64,7 +64,9 @@ func parseRequest(body []byte, read reader) (*request, *refusal) {
 	if err != nil {
 		req, err = readRaw(body)
 	}
-	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer == "" {
+		return nil, notAReview("it is not a JSON object" + hint)
+	} else if ok {
 		return nil, notAReview("the value at %s has the wrong type", text.Quote(semantic.JSONPointer))
 	}
 	switch {
