@@ -92,7 +92,10 @@ func newAdmission(n namespace, manifest []byte) admission {
 	manifest = testkit.Apply(n, manifest, []byte(`[{"op": "add", "path": "/metadata/name", "value": "`+serial+`"}]`))
 	manifest = bytes.ReplaceAll(manifest, []byte("/checkpoints/"), []byte("/"+serial+"/"))
 	created := n.create(manifest, client.DryRunAll)
-	testkit.Must(n, created.err)
+	// A user's own manifests may have warnings. Ours must be clean creations.
+	if created.err != nil || len(created.warnings) > 0 && *ownManifests == "" {
+		n.Fatal(created.err, created.warnings)
+	}
 	a := admission{TB: n, manifest: manifest, stored: testkit.JSON(n, created.object)}
 	metadata := testkit.JSON(n, []testkit.Node{{"op": "add", "path": "/metadata/managedFields", "value": created.object.GetManagedFields()}})
 	a.first, a.last = a.review(testkit.Apply(n, manifest, metadata), nil), a.review(a.stored, nil)
