@@ -86,7 +86,7 @@ func (o *object) tabulate(t *workload.Template, job *failure.Job) Template {
 
 // sidecarNote says what changes when a sidecar, which is stopped as its pod fails, does not exit with 0.
 func sidecarNote(job *failure.Job) string {
-	for _, code := range []int32{failure.Terminated, failure.Killed} {
+	for _, code := range stopCodes {
 		for _, c := range job.Containers {
 			if match := job.Match(failure.Pod{Exits: []failure.Exit{{Container: c.Name, Code: code}}}); c.Sidecar() && match.Rule != failure.NoRule {
 				return fmt.Sprintf("This assumes that sidecar %s exits with 0 when its pod fails. If it is stopped with %d, as many are, rules[%d] (%s) takes every failure that no earlier rule does.",

@@ -113,11 +113,7 @@ func (h *handler) review(exchange *fasthttp.RequestCtx) (*admissionv1.AdmissionR
 		return nil, tooBusy
 	}
 	defer freeWork()
-	read := h.read
-	if !workload.Small(values) {
-		read = readRaw
-	}
-	req, refused := parseRequest(body.Bytes(), read)
+	req, refused := parseRequest(body.Bytes(), values, h.read)
 	if refused != nil {
 		return nil, refused
 	}
@@ -148,7 +144,8 @@ func (h *handler) admit(req *request, arrived time.Time, large bool) (response *
 		admissions.WithLabelValues(h.path, string(kind), string(req.Operation), result).Inc()
 	}()
 	object := req.objects
-	if object.Kind, object.Namespace = kind, req.Namespace; req.Operation == admissionv1.Create {
+	object.Kind, object.Namespace = kind, req.Namespace
+	if req.Operation == admissionv1.Create {
 		object.Stored, object.Before = nil, nil
 	}
 	// An ordinary review is done long before, and is spared the clock.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
-
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/utils/ptr"
 
@@ -18,7 +17,13 @@ import (
 // A reader fails on anything unusual. The review is then read raw, and what is wrong or new inside an object is for the engine to say.
 type reader func(body []byte) (*request, error)
 
-func readRaw(body []byte) (*request, error) {
+// readReview decodes the objects on the way, unless the review is too large for that or the reader fails.
+func readReview(body []byte, values int, decoding reader) (*request, error) {
+	if workload.Small(values) {
+		if req, err := decoding(body); err == nil {
+			return req, nil
+		}
+	}
 	return readWorkload(body, false)
 }
 
@@ -29,8 +34,7 @@ func readForValidation(body []byte) (*request, error) {
 func readForRepair(body []byte) (*request, error) {
 	var r review[*defaulting.Object]
 	err := json.Unmarshal(body, &r, workload.JSONOptions)
-	object, old := r.Request.Object, r.Request.OldObject
-	return &request{r.TypeMeta, r.Request.header, engine.Request{Repairable: object, Before: old}, object != nil, old != nil}, err
+	return &request{r.TypeMeta, r.Request.header, engine.Request{Repairable: r.Request.Object, Before: r.Request.OldObject}}, err
 }
 
 var errLateHeader = errors.New("the header came after the object")
@@ -38,7 +42,8 @@ var errLateHeader = errors.New("the header came after the object")
 func readWorkload(body []byte, decode bool) (*request, error) {
 	var r review[object]
 	object, old := &r.Request.Object, &r.Request.OldObject
-	if object.body, old.body = body, body; decode {
+	object.body, old.body = body, body
+	if decode {
 		object.header = &r.Request.header
 	}
 	err := json.Unmarshal(body, &r, workload.JSONOptions)
@@ -46,7 +51,7 @@ func readWorkload(body []byte, decode bool) (*request, error) {
 		err = errLateHeader
 	}
 	objects := engine.Request{Object: object.raw, Stored: old.raw, Workload: object.workload}
-	return &request{r.TypeMeta, r.Request.header, objects, object.raw != nil, old.raw != nil}, err
+	return &request{r.TypeMeta, r.Request.header, objects}, err
 }
 
 // object is a JSON object inside the body.

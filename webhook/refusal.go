@@ -26,7 +26,8 @@ var (
 )
 
 func (r *refusal) send(exchange *fasthttp.RequestCtx) {
-	if refusals.WithLabelValues(strconv.Itoa(r.status)).Inc(); r == tooBusy {
+	refusals.WithLabelValues(strconv.Itoa(r.status)).Inc()
+	if r == tooBusy {
 		shed.Inc()
 	}
 	exchange.Error(text.Printable(r.cause)+"\n", r.status)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json/v2"
-
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -50,20 +49,16 @@ type request struct {
 	reviewType metav1.TypeMeta
 	header
 	// objects has them raw, decoded or both.
-	objects           engine.Request
-	hasObject, hasOld bool
+	objects engine.Request
 }
 
 func notAReview(format string, args ...any) *refusal {
 	return &refusal{http.StatusBadRequest, "the body is not an AdmissionReview: " + fmt.Sprintf(format, args...)}
 }
 
-func parseRequest(body []byte, read reader) (*request, *refusal) {
+func parseRequest(body []byte, values int, decoding reader) (*request, *refusal) {
 	const hint = "; `jobgate review FILE` makes one from a manifest"
-	req, err := read(body)
-	if err != nil {
-		req, err = readRaw(body)
-	}
+	req, err := readReview(body, values, decoding)
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer == "" {
 		return nil, notAReview("it is not a JSON object" + hint)
 	} else if ok {
@@ -100,9 +95,9 @@ func (r *request) check() *refusal {
 		return notAReview("request.operation must be CREATE or UPDATE, not %s", text.Quote(r.Operation))
 	case r.Kind.Kind == "":
 		return notAReview("request.kind is missing")
-	case !r.hasObject:
+	case r.objects.Object == nil && r.objects.Repairable == nil:
 		return notAReview("request.object must be a JSON object")
-	case r.Operation == admissionv1.Update && !r.hasOld:
+	case r.Operation == admissionv1.Update && r.objects.Stored == nil && r.objects.Before == nil:
 		return notAReview("request.oldObject must be a JSON object in an UPDATE")
 	default:
 		return nil

@@ -6,16 +6,17 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
-
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	kjson "sigs.k8s.io/json"
+
+	"github.com/jobgate/jobgate/internal/apiserver"
 )
 
-// JSONOptions makes a decoder as lenient as the API server's.
-var JSONOptions = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+// JSONOptions are for every decoder that reads a workload.
+var JSONOptions = apiserver.JSONOptions
 
 var (
 	rejectUnknown = json.RejectUnknownMembers(true)
@@ -27,17 +28,17 @@ type document[Spec any] struct {
 	metav1.TypeMeta
 	Metadata struct {
 		metav1.ObjectMeta
-		ManagedFields Skipped `json:"managedFields"`
+		ManagedFields skipped `json:"managedFields"`
 	} `json:"metadata"`
 	Spec   Spec    `json:"spec"`
-	Status Skipped `json:"status"`
+	Status skipped `json:"status"`
 }
 
-// Skipped is a JSON value that is known, and passed over.
-type Skipped struct{}
+// skipped is a JSON value that is known, and passed over.
+type skipped struct{}
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (*Skipped) UnmarshalJSON([]byte) error { return nil }
+func (*skipped) UnmarshalJSON([]byte) error { return nil }
 
 // jobSetSpec tells absent numbers from zeros, which JobSet's own types cannot.
 type jobSetSpec struct {
@@ -127,7 +128,8 @@ func (s *jobSetSpec) withDefaults() jobset.JobSetSpec {
 	spec := s.JobSetSpec
 	spec.ReplicatedJobs = make([]jobset.ReplicatedJob, len(s.ReplicatedJobs))
 	for i, entry := range s.ReplicatedJobs {
-		if spec.ReplicatedJobs[i].Replicas = 1; entry != nil {
+		spec.ReplicatedJobs[i].Replicas = 1
+		if entry != nil {
 			spec.ReplicatedJobs[i] = entry.ReplicatedJob
 			spec.ReplicatedJobs[i].Replicas = ptr.Deref(entry.Replicas, 1)
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
-
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"

@@ -4,7 +4,13 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/goccy/go-json/jsontext"
+	"github.com/goccy/go-json/v2"
 )
+
+// JSONOptions makes a decoder as lenient as the API server's.
+var JSONOptions = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // JSONField is a struct's field as JSON has it.
 type JSONField struct {

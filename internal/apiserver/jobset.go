@@ -58,8 +58,6 @@ func (crd *jobSetCRD) create(manifest []byte, decoded *jobset.JobSet) (typed *jo
 	return typed, faults
 }
 
-var leniently = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
 func withoutTemplates(manifest []byte) []byte {
 	var outline struct {
 		Rest jsontext.Value `json:",embed"`
@@ -71,8 +69,8 @@ func withoutTemplates(manifest []byte) []byte {
 			} `json:"replicatedJobs"`
 		} `json:"spec"`
 	}
-	utilruntime.Must(json.Unmarshal(manifest, &outline, leniently))
-	shorter, err := json.Marshal(&outline, leniently)
+	utilruntime.Must(json.Unmarshal(manifest, &outline, JSONOptions))
+	shorter, err := json.Marshal(&outline, JSONOptions)
 	utilruntime.Must(err)
 	return shorter
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json/v2"
-
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/jobgate/jobgate/defaulting"

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json/jsontext"
-
 	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 )

@@ -12,7 +12,6 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/jobgate/jobgate/internal/text"

@@ -9,7 +9,6 @@ import (
 	"iter"
 
 	"github.com/goccy/go-json/jsontext"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
