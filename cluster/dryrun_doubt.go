@@ -78,10 +78,8 @@ func (d *DryRunner) rulesOf(ctx context.Context, a answer) []byte {
 		byName := map[string][]byte{}
 		for raw, err := range d.snapshot.live.Client.List(ctx, Query{Resource: registrationv1.SchemeGroupVersion.WithResource(resource)}) {
 			var object struct {
-				Metadata struct {
-					Name string `json:"name"`
-				} `json:"metadata"`
-				Spec     jsontext.Value `json:"spec"`
+				Metadata apijson.Metadata `json:"metadata"`
+				Spec     jsontext.Value   `json:"spec"`
 				Webhooks []struct {
 					Name       string         `json:"name"`
 					Conditions jsontext.Value `json:"matchConditions"`

@@ -222,18 +222,15 @@ func (f *fetch) take(t Type, raw []byte) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	var w struct {
-		Metadata struct {
-			Name   string                  `json:"name"`
-			Owners []metav1.OwnerReference `json:"ownerReferences"`
-		} `json:"metadata"`
-		Spec struct {
+		Metadata apijson.Metadata `json:"metadata"`
+		Spec     struct {
 			Suspend        bool `json:"suspend"`
 			ManualSelector bool `json:"manualSelector"`
 		} `json:"spec"`
 	}
 	// add reports a workload that cannot be read.
 	if slices.Contains(workloadTypes, t) && json.Unmarshal(raw, &w, apijson.Options) == nil {
-		if f.owner != "" && !slices.ContainsFunc(w.Metadata.Owners, func(o metav1.OwnerReference) bool { return o.Name == f.owner }) {
+		if f.owner != "" && !slices.ContainsFunc(w.Metadata.OwnerReferences, func(o metav1.OwnerReference) bool { return o.Name == f.owner }) {
 			return
 		}
 		if f.workloads++; t == jobType {

@@ -64,24 +64,19 @@ var finalConditions = []string{string(batchv1.JobComplete), string(batchv1.JobFa
 // readStored returns nil for a Job that its parent covers.
 func readStored(kind workload.Kind, raw []byte) (*StoredWorkload, error) {
 	var object struct {
-		Metadata struct {
-			Name      string                  `json:"name"`
-			Namespace string                  `json:"namespace"`
-			Owners    []metav1.OwnerReference `json:"ownerReferences"`
-			Deleted   string                  `json:"deletionTimestamp"`
-		} `json:"metadata"`
-		Status struct {
+		Metadata apijson.Metadata `json:"metadata"`
+		Status   struct {
 			Conditions []metav1.Condition `json:"conditions"`
 			// Active is a number in a Job, and a list in a CronJob.
 			Active    any                          `json:"active"`
 			Templates []jobset.ReplicatedJobStatus `json:"replicatedJobsStatus"`
 		} `json:"status"`
 	}
-	if err := json.Unmarshal(raw, &object, apijson.Options); err != nil || workload.IsChild(kind, object.Metadata.Owners) {
+	if err := json.Unmarshal(raw, &object, apijson.Options); err != nil || workload.IsChild(kind, object.Metadata.OwnerReferences) {
 		return nil, err
 	}
 	stored := &StoredWorkload{Kind: kind, Namespace: object.Metadata.Namespace, Name: object.Metadata.Name, JSON: raw}
-	stored.Finished = object.Metadata.Deleted != "" || slices.ContainsFunc(finalConditions, func(condition string) bool {
+	stored.Finished = object.Metadata.DeletionTimestamp != nil || slices.ContainsFunc(finalConditions, func(condition string) bool {
 		return meta.IsStatusConditionTrue(object.Status.Conditions, condition)
 	})
 	if pods, _ := object.Status.Active.(float64); pods > 0 {

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -61,11 +62,11 @@ func (o *Object) authorship() *authorship {
 	}
 	a := &authorship{}
 	o.cachedAuthorship = a
-	if json.Unmarshal(o.raw, &record, workload.JSONOptions) != nil {
+	if json.Unmarshal(o.raw, &record, apijson.Options) != nil {
 		return a
 	}
 	a.meta.Labels, a.meta.Annotations = record.Metadata.Labels, record.Metadata.Annotations
-	if managed := record.Metadata.ManagedFields; !workload.Small(workload.Values(managed)) || json.Unmarshal(managed, &a.managers, workload.JSONOptions) != nil {
+	if managed := record.Metadata.ManagedFields; !workload.Small(workload.Values(managed)) || json.Unmarshal(managed, &a.managers, apijson.Options) != nil {
 		a.managers = nil
 	}
 	for _, m := range a.managers {

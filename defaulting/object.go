@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -21,6 +22,7 @@ type Object struct {
 			Ignore string `json:"jobgate.dev/ignore"`
 		} `json:"annotations"`
 		OwnerReferences []metav1.OwnerReference `json:"ownerReferences"`
+		ManagedFields   apijson.Skipped         `json:"managedFields"`
 	} `json:"metadata"`
 	Spec *spec `json:"spec"`
 
@@ -76,6 +78,8 @@ type podSpec struct {
 	Tolerations     jsontext.Value       `json:"tolerations"`
 	SchedulingGates jsontext.Value       `json:"schedulingGates"`
 	Volumes         []volume             `json:"volumes"`
+	Containers      apijson.Skipped      `json:"containers"`
+	InitContainers  apijson.Skipped      `json:"initContainers"`
 }
 
 type volume struct {
@@ -89,10 +93,10 @@ type nullable struct {
 	value   any
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (n *nullable) UnmarshalJSON(raw []byte) error {
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (n *nullable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	*n = nullable{present: true}
-	return json.Unmarshal(raw, &n.value, workload.JSONOptions)
+	return json.UnmarshalDecode(decoder, &n.value)
 }
 
 // Decode reads an object of any kind.
@@ -101,7 +105,7 @@ func Decode(raw []byte) (*Object, error) {
 		return nil, err
 	}
 	object := &Object{raw: raw}
-	return object, json.Unmarshal(raw, object, workload.JSONOptions)
+	return object, json.Unmarshal(raw, object, apijson.Options)
 }
 
 // pod and podMetadata are empty where the template has none.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -120,7 +121,7 @@ func number(n *int32) (encoded jsontext.Value) {
 // differs takes an absent value, a null, and an empty list or mapping to be the same.
 func (f queueField) differs(one, other *jobSpec) bool {
 	decode := func(encoded jsontext.Value) (value any) {
-		if json.Unmarshal(encoded, &value, workload.JSONOptions) != nil || string(encoded) == "{}" || string(encoded) == "[]" {
+		if json.Unmarshal(encoded, &value, apijson.Options) != nil || string(encoded) == "{}" || string(encoded) == "[]" {
 			return nil
 		}
 		return value

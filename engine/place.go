@@ -6,9 +6,9 @@ import (
 	"encoding/json/v2"
 	"strings"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/text"
-	"github.com/jobgate/jobgate/workload"
 )
 
 // outline is the part of an object that has names. It is read from the JSON, since an object with a
@@ -35,7 +35,7 @@ type outline struct {
 }
 
 // outlineOptions make the decoder go on past a value of the wrong type.
-var outlineOptions = json.JoinOptions(workload.JSONOptions, jsonv1.ReportErrorsWithLegacySemantics(true))
+var outlineOptions = json.JoinOptions(apijson.Options, jsonv1.ReportErrorsWithLegacySemantics(true))
 
 // places words where a path lies in an object. It reads the object on first use.
 type places struct {

@@ -7,6 +7,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/jobgate/jobgate/defaulting"
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -50,7 +51,7 @@ func (e *Engine) Repair(request Request) Repairs {
 
 // Patch returns the changes as a JSON Patch.
 func (r Repairs) Patch() []byte {
-	patch, err := json.Marshal(r.Changes, json.Deterministic(true), workload.JSONOptions)
+	patch, err := json.Marshal(r.Changes, json.Deterministic(true), apijson.Options)
 	utilruntime.Must(err)
 	return patch
 }

@@ -15,6 +15,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -156,7 +157,7 @@ func foreign(managedBy *string, usual string) string {
 
 // decode names the field that holds a value of the wrong type.
 func decode(raw []byte, into any) error {
-	return workload.AsFieldError(reflect.TypeOf(into), raw, json.Unmarshal(raw, into, workload.JSONOptions))
+	return workload.AsFieldError(reflect.TypeOf(into), raw, json.Unmarshal(raw, into, apijson.Options))
 }
 
 func readStatus[Status any](raw []byte, into *Status) (present bool, err error) {

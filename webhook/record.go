@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/jobgate/jobgate/engine"
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/text"
-	"github.com/jobgate/jobgate/workload"
 )
 
 // outcome is what became of a finding or a repair. It labels the metrics, and is the key of an audit
@@ -89,14 +89,11 @@ func (h *handler) logAbout(req *request, level slog.Level, message string, args 
 // objectName falls back on the object's generateName. The API server picks the name only after the mutating webhooks.
 func (r *request) objectName() string {
 	var object struct {
-		Metadata struct {
-			Name         string `json:"name"`
-			GenerateName string `json:"generateName"`
-		} `json:"metadata"`
+		Metadata apijson.Metadata `json:"metadata"`
 	}
 	if r.Name == "" {
 		// An object that cannot be read has no name to give.
-		_ = json.Unmarshal(r.Object, &object, workload.JSONOptions)
+		_ = json.Unmarshal(r.Object, &object, apijson.Options)
 	}
 	return cmp.Or(r.Name, object.Metadata.Name, object.Metadata.GenerateName)
 }

@@ -12,8 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/text"
-	"github.com/jobgate/jobgate/workload"
 )
 
 var reviewType = metav1.TypeMeta{APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "AdmissionReview"}
@@ -47,7 +47,7 @@ func parseRequest(body []byte) (*request, *refusal) {
 		metav1.TypeMeta
 		Request *request `json:"request"`
 	}
-	err := json.Unmarshal(body, &review, workload.JSONOptions)
+	err := json.Unmarshal(body, &review, apijson.Options)
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer == "" {
 		return nil, notAReview("it is not a JSON object" + hint)
 	} else if ok {

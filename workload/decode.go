@@ -13,31 +13,19 @@ import (
 	"github.com/jobgate/jobgate/internal/apijson"
 )
 
-// JSONOptions are for every decoder that reads a workload.
-var JSONOptions = apijson.Options
-
-var strictOptions = json.JoinOptions(JSONOptions, json.RejectUnknownMembers(true))
+var strictOptions = json.JoinOptions(apijson.Options, json.RejectUnknownMembers(true))
 
 // document is an object with any spec. No check reads a status or managedFields.
 type document[Spec any] struct {
 	metav1.TypeMeta
-	Metadata struct {
-		metav1.ObjectMeta
-		ManagedFields skipped `json:"managedFields"`
-	} `json:"metadata"`
-	Spec   Spec    `json:"spec"`
-	Status skipped `json:"status"`
+	Metadata apijson.Metadata `json:"metadata"`
+	Spec     Spec             `json:"spec"`
+	Status   apijson.Skipped  `json:"status"`
 }
 
 var documentTypes = map[Kind]reflect.Type{
 	Job: reflect.TypeFor[document[batchv1.JobSpec]](), CronJob: reflect.TypeFor[document[batchv1.CronJobSpec]](), JobSet: reflect.TypeFor[document[jobset.JobSetSpec]](),
 }
-
-// skipped is a JSON value that is known, and passed over.
-type skipped struct{}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (*skipped) UnmarshalJSON([]byte) error { return nil }
 
 // jobSetSpec tells absent numbers from zeros, which JobSet's own types cannot.
 type jobSetSpec struct {
@@ -61,7 +49,7 @@ func Decode(kind Kind, raw []byte, namespace string) (*Workload, error) {
 	}
 	w, err := decode(kind, raw, strictOptions)
 	if errors.Is(err, json.ErrUnknownName) {
-		if w, err = decode(kind, raw, JSONOptions); err == nil {
+		if w, err = decode(kind, raw, apijson.Options); err == nil {
 			w.UnknownFields = unknownFields(kind, raw)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/fault"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/text"
@@ -44,12 +45,12 @@ func (e *FieldError) Error() string {
 // AsFieldError turns the error of decoding raw into a *FieldError with every value of the wrong type, where
 // the decoder stopped at the first. It returns any other error as it is.
 func AsFieldError(into reflect.Type, raw []byte, err error) error {
-	if _, wrongType := errors.AsType[*json.SemanticError](err); !wrongType || !jsontext.Value(raw).IsValid(JSONOptions) {
+	if _, wrongType := errors.AsType[*json.SemanticError](err); !wrongType || !jsontext.Value(raw).IsValid(apijson.Options) {
 		return err
 	}
 	var all []WrongValue
 	walk(into, raw, func(fieldpath.Path) {}, func(path fieldpath.Path, t reflect.Type, value jsontext.Value) {
-		if len(all) < fault.Max && len(path) > 0 && json.Unmarshal(value, reflect.New(t).Interface(), JSONOptions) != nil {
+		if len(all) < fault.Max && len(path) > 0 && json.Unmarshal(value, reflect.New(t).Interface(), apijson.Options) != nil {
 			written := writtenOf(value)
 			want, advice := expected(t, written)
 			found, unquoted := written.String(), t.Kind() == reflect.String && written.text != ""

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json/jsontext"
 	"fmt"
+
+	"github.com/jobgate/jobgate/internal/apijson"
 )
 
 // Limits on an object's shape. Its bytes alone do not bound the work: three of them can stand for
@@ -32,7 +34,7 @@ func CheckSize(raw []byte) error {
 		return nil
 	}
 	const templateDepth = 3
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), JSONOptions)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), apijson.Options)
 	var templates, mappings, inside, outside int
 	// inTemplates is true from the key spec.replicatedJobs until the next key of its depth.
 	inTemplates := false

@@ -28,7 +28,7 @@ func unknownFields(kind Kind, raw []byte) (unknown []fieldpath.Path) {
 // walk reads valid JSON beside the type that it decodes into. It calls unknown for each field that the type lacks,
 // and leaf for each value that it does not step into. Their arguments last only for the call.
 func walk(top reflect.Type, raw []byte, unknown func(fieldpath.Path), leaf func(fieldpath.Path, reflect.Type, jsontext.Value)) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), JSONOptions)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), apijson.Options)
 	// Reading valid JSON cannot fail.
 	next := func() jsontext.Token { token, _ := decoder.ReadToken(); return token }
 

@@ -7,10 +7,28 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // Options makes a decoder as lenient as the API server's.
 var Options = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// Skipped is a value of which nothing matters but that it is there. The decoder passes over
+// a field of this type twice as fast as over one that its struct leaves out.
+type Skipped bool
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (s *Skipped) UnmarshalJSON([]byte) error {
+	*s = true
+	return nil
+}
+
+// Metadata is an object's metadata without its managedFields, which are often half of the object.
+type Metadata struct {
+	metav1.ObjectMeta
+	ManagedFields Skipped `json:"managedFields"`
+}
 
 // Field is a struct's field as JSON has it.
 type Field struct {

@@ -11,6 +11,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
@@ -84,22 +85,13 @@ func (d *Document) salvage(err *Error) (entries []Entry) {
 // header is the top level of an object.
 type header struct {
 	metav1.TypeMeta
-	Metadata jsontext.Value `json:"metadata"`
-	Spec     present        `json:"spec"`
-	Items    jsontext.Value `json:"items"`
-}
-
-// present is a JSON value of which nothing else matters.
-type present bool
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (p *present) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	*p = true
-	return decoder.SkipValue()
+	Metadata jsontext.Value  `json:"metadata"`
+	Spec     apijson.Skipped `json:"spec"`
+	Items    jsontext.Value  `json:"items"`
 }
 
 func readHeader(raw jsontext.Value, options ...json.Options) (h header, err error) {
-	err = json.Unmarshal(raw, &h, append(options, workload.JSONOptions)...)
+	err = json.Unmarshal(raw, &h, append(options, apijson.Options)...)
 	return h, err
 }
 
@@ -107,7 +99,7 @@ func readHeader(raw jsontext.Value, options ...json.Options) (h header, err erro
 func (d *Document) firstHeader() header {
 	converted, _ := d.toJSON()
 	var items []jsontext.Value
-	if json.Unmarshal(converted, &items, workload.JSONOptions) == nil && len(items) > 0 {
+	if json.Unmarshal(converted, &items, apijson.Options) == nil && len(items) > 0 {
 		converted = items[0]
 	}
 	h, _ := readHeader(converted)
@@ -175,7 +167,7 @@ func (c *collector) value(raw jsontext.Value, within fieldpath.Path, list *metav
 
 func (c *collector) items(raw jsontext.Value, within fieldpath.Path, list metav1.TypeMeta) {
 	var items []jsontext.Value
-	if json.Unmarshal(raw, &items, workload.JSONOptions) != nil || len(within.Members()) > maxListDepth {
+	if json.Unmarshal(raw, &items, apijson.Options) != nil || len(within.Members()) > maxListDepth {
 		c.fail(within, Unclear, fmt.Errorf("items must be a list, within at most %d others", maxListDepth))
 		return
 	}
@@ -198,7 +190,7 @@ func (c *collector) object(h header, raw jsontext.Value, within fieldpath.Path) 
 		Namespace    any `json:"namespace"`
 		GenerateName any `json:"generateName"`
 	}
-	if json.Unmarshal(h.Metadata, &names, workload.JSONOptions) == nil {
+	if json.Unmarshal(h.Metadata, &names, apijson.Options) == nil {
 		object.Name, _ = names.Name.(string)
 		object.Namespace, _ = names.Namespace.(string)
 		object.generateName, _ = names.GenerateName.(string)
@@ -208,7 +200,7 @@ func (c *collector) object(h header, raw jsontext.Value, within fieldpath.Path) 
 
 // withType adds an apiVersion and a kind to a JSON object.
 func withType(object jsontext.Value, meta metav1.TypeMeta) jsontext.Value {
-	members, _ := json.Marshal(meta, workload.JSONOptions)
+	members, _ := json.Marshal(meta, apijson.Options)
 	body := bytes.TrimRight(object[:len(object)-1], whiteSpace)
 	if len(body) == 1 {
 		return members

@@ -13,6 +13,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -67,7 +68,7 @@ var kindsByGroup = map[string]string{workload.Job.GroupVersionKind().Group: "Job
 // holdsWorkload reports whether a JSON array has a workload among its elements.
 func holdsWorkload(array jsontext.Value) bool {
 	var elements []jsontext.Value
-	return bytes.Contains(array, []byte("Job")) && json.Unmarshal(array, &elements, workload.JSONOptions) == nil &&
+	return bytes.Contains(array, []byte("Job")) && json.Unmarshal(array, &elements, apijson.Options) == nil &&
 		slices.ContainsFunc(elements, func(element jsontext.Value) bool {
 			h, _ := readHeader(element)
 			_, judged := workload.KindOf(h.GroupVersionKind())

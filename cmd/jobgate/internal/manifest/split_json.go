@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/jobgate/jobgate/workload"
+	"github.com/jobgate/jobgate/internal/apijson"
 )
 
 // jsonScanner finds where JSON values end in a window.
@@ -18,7 +18,7 @@ type jsonScanner struct {
 }
 
 func (w *window) scanJSON(limit int) jsonScanner {
-	return jsonScanner{jsontext.NewDecoder(&lookahead{w, w.start.offset, limit}, workload.JSONOptions), w, w.start.offset}
+	return jsonScanner{jsontext.NewDecoder(&lookahead{w, w.start.offset, limit}, apijson.Options), w, w.start.offset}
 }
 
 // end is the index in the window after the last token.

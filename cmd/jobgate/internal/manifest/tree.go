@@ -8,8 +8,8 @@ import (
 
 	yamlv3 "go.yaml.in/yaml/v3"
 
+	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/fieldpath"
-	"github.com/jobgate/jobgate/workload"
 )
 
 // tree returns the document's nodes, with their positions. Text that does not parse gives an empty node.
@@ -20,7 +20,7 @@ func (d *Document) tree() *yamlv3.Node {
 	var file yamlv3.Node
 	switch {
 	case d.isJSON:
-		builder := jsonTree{jsontext.NewDecoder(bytes.NewBuffer(d.text), workload.JSONOptions), d.text, place{line: 1, column: 1}}
+		builder := jsonTree{jsontext.NewDecoder(bytes.NewBuffer(d.text), apijson.Options), d.text, place{line: 1, column: 1}}
 		d.root = builder.node()
 	case yamlv3.Unmarshal(d.text, &file) == nil && len(file.Content) > 0:
 		d.root = file.Content[0]
