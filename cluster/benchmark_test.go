@@ -10,6 +10,7 @@ import (
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/internal/kubeapi"
 	"github.com/jobgate/jobgate/test/testkit"
+	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -18,7 +19,7 @@ func BenchmarkValidate(b *testing.B) {
 	namespace := fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: %s}}\n---\n", testkit.JSON(b, testkit.FittingLabels))
 	viewer := &cluster.Viewer{Stored: testkit.ParseScene(b, namespace+testkit.FittingObjects("default")).Files}
 	for _, size := range testkit.Sizes(b)[testkit.Small:] {
-		request := engine.Request{Kind: workload.JobSet, Namespace: "default", Object: size.Manifest, Source: engine.FromAPIServer}
+		request := engine.Request{Kind: workload.JobSet, Namespace: "default", Object: size.Manifest, Source: validation.FromAPIServer}
 		for _, viewing := range []bool{false, true} {
 			b.Run(fmt.Sprintf("%s/view=%t", size.Name, viewing), func(b *testing.B) {
 				judge := testkit.Engine(b, "")

@@ -13,6 +13,7 @@ import (
 	"github.com/jobgate/jobgate/cluster"
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/test/testkit"
+	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -73,7 +74,7 @@ func jobWith(t *testing.T, claims int, fields string) engine.Request {
 		volumes[i] = fmt.Sprintf("{name: v%d, persistentVolumeClaim: {claimName: c%[1]d}}", i)
 	}
 	job := testkit.Batch(t, "Job", "", "template: {spec: {"+fields+"restartPolicy: Never, containers: [{name: a, image: a}], volumes: ["+strings.Join(volumes, ", ")+"]}}")
-	return engine.Request{Kind: job.Kind, Object: job.JSON, Source: engine.FromAPIServer}
+	return engine.Request{Kind: job.Kind, Object: job.JSON, Source: validation.FromAPIServer}
 }
 
 func checks(remarks []engine.Remark) (ids []string) {

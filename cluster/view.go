@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -87,18 +88,12 @@ func hasScope(quota *corev1.ResourceQuota) bool {
 
 func (r reading) limitRanges(namespace string) (ranges []*corev1.LimitRange, read bool) {
 	entries, read := r.list(LimitRange, namespace)
-	for _, entry := range entries {
-		ranges = append(ranges, entry.limitRange)
-	}
-	return ranges, read
+	return lists.Map(entries, func(e *Entry) *corev1.LimitRange { return e.limitRange }), read
 }
 
 func (r reading) quotas(namespace string) (quotas []*corev1.ResourceQuota, read bool) {
 	entries, read := r.list(ResourceQuota, namespace)
-	for _, entry := range entries {
-		quotas = append(quotas, entry.quota)
-	}
-	return quotas, read
+	return lists.Map(entries, func(e *Entry) *corev1.ResourceQuota { return e.quota }), read
 }
 
 func (r reading) target(kind workload.Kind, namespace, name string) (validation.Target, bool) {

@@ -18,6 +18,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/utils/clock"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -162,11 +163,7 @@ func (r *reflection) Transformer() toolscache.TransformFunc {
 }
 
 func (r *reflection) Replace(items []any, _ string) error {
-	entries := make([]*Entry, len(items))
-	for i, item := range items {
-		entries[i] = item.(*listed).entry
-	}
-	r.held.replace(entries)
+	r.held.replace(lists.Map(items, func(item any) *Entry { return item.(*listed).entry }))
 	if r.streaming {
 		r.becomeCurrent()
 	}

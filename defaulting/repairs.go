@@ -2,6 +2,8 @@
 package defaulting
 
 import (
+	"slices"
+
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -66,6 +68,7 @@ var (
 
 	Repairs  = []*Repair{NullField, EmptyField, ConditionStatus, ExitCodeOrder, RestartPolicy, Completions, Reapply, Withdraw}
 	Defaults = []*Repair{DefaultTTL, IgnoreDisruptions}
+	All      = slices.Concat(Repairs, Defaults)
 )
 
 // Options selects the changes.

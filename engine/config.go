@@ -13,6 +13,7 @@ import (
 
 	"github.com/jobgate/jobgate/defaulting"
 	"github.com/jobgate/jobgate/internal/gates"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/validation"
 )
@@ -175,9 +176,5 @@ func switchesIn(switches map[string]bool) func(string, *yaml.Node) error {
 }
 
 func repairIDs(repairs []*defaulting.Repair) []string {
-	ids := make([]string, len(repairs))
-	for i, repair := range repairs {
-		ids[i] = repair.ID
-	}
-	return ids
+	return lists.Map(repairs, func(repair *defaulting.Repair) string { return repair.ID })
 }

@@ -19,7 +19,7 @@ var policyFields = []string{"podFailurePolicy", "failurePolicy", "successPolicy"
 // doubts knows the reasons, other than a check's own, for which a workload's fault must not be denied.
 type doubts struct {
 	*workload.Workload
-	source Source
+	source validation.Source
 	// unknown has the first unknown field of each template that may change a proof. The one under nil is outside the templates.
 	unknown map[*workload.Template]fieldpath.Path
 	// anyUnknown is the first of them all.
@@ -28,14 +28,14 @@ type doubts struct {
 	unknownIn map[string]fieldpath.Path
 }
 
-func newDoubts(w *workload.Workload, source Source) *doubts {
+func newDoubts(w *workload.Workload, source validation.Source) *doubts {
 	d := &doubts{Workload: w, source: source, unknown: map[*workload.Template]fieldpath.Path{}, unknownIn: map[string]fieldpath.Path{}}
 	for _, path := range slices.Backward(w.UnknownFields) {
-		if path[0].Name != "spec" || source == FromFile && w.Kind.Correct(path).Advice != "" {
+		if path[0].Name != "spec" || source == validation.FromFile && w.Kind.Correct(path).Advice != "" {
 			continue
 		}
 		d.unknownIn[path[:len(path)-1].String()] = path
-		if source != FromFile || slices.ContainsFunc(path.Members(), func(name string) bool { return slices.Contains(policyFields, name) }) {
+		if source != validation.FromFile || slices.ContainsFunc(path.Members(), func(name string) bool { return slices.Contains(policyFields, name) }) {
 			d.unknown[w.TemplateAt(path)], d.anyUnknown = path, path
 		}
 	}
@@ -61,7 +61,7 @@ func (d *doubts) unseen(f validation.Finding) string {
 	switch {
 	case metav1.HasLabel(*d.Meta, workload.MultiKueueOrigin):
 		return "this is MultiKueue's copy, which would hold its quota while nobody saw the denial"
-	case owner == nil, neverRuns && (d.Kind != workload.Job || d.source == FromFile):
+	case owner == nil, neverRuns && (d.Kind != workload.Job || d.source == validation.FromFile):
 		return ""
 	default:
 		return "a controller of kind " + text.Quote(owner.Kind) + " owns the " + string(d.Kind) + ", and nobody would see a denial"
@@ -80,7 +80,7 @@ func (d *doubts) aboutField(check *validation.Check, path fieldpath.Path) string
 	if !workload.StockController(manager) {
 		return "managedBy hands it to " + text.Quote(manager) + ", which may act differently"
 	}
-	if d.source != FromFile && len(d.UnknownFields) >= workload.MaxUnknownFields {
+	if d.source != validation.FromFile && len(d.UnknownFields) >= workload.MaxUnknownFields {
 		return "the object has many fields that jobgate does not know"
 	}
 	if unknown := d.unknownBeside(check, t, path); unknown != nil {
@@ -94,7 +94,7 @@ func (d *doubts) aboutField(check *validation.Check, path fieldpath.Path) string
 // the missing part of the faulty mapping does, or one in a policy that the proof reads.
 func (d *doubts) unknownBeside(check *validation.Check, t *workload.Template, path fieldpath.Path) fieldpath.Path {
 	switch {
-	case d.source == FromFile && check.Blocks == validation.JobCreation:
+	case d.source == validation.FromFile && check.Blocks == validation.JobCreation:
 		return d.unknownIn[path.String()]
 	case d.unknown[t] != nil:
 		return d.unknown[t]

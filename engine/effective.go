@@ -5,40 +5,26 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jobgate/jobgate/defaulting"
 	"github.com/jobgate/jobgate/explain"
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
 
-// Effective is a workload as it would run.
-type Effective struct {
-	*workload.Workload
-	// Repaired and Denied hold the ids of the repairs that were applied, and of the checks that deny the result.
-	Repaired, Denied []string
-}
-
 // Effective repairs, decodes and expands a manifest. An object that a cluster has stored runs as it is.
-func (e *Engine) Effective(kind workload.Kind, manifest []byte) (Effective, error) {
-	w, err := workload.Decode(kind, manifest, "")
-	if err != nil {
-		return Effective{}, err
+func (e *Engine) Effective(kind workload.Kind, manifest []byte) (effective explain.Source, err error) {
+	if effective.Workload, err = workload.Decode(kind, manifest, ""); err == nil && !effective.Exported() {
+		repairs, verdict := e.Check(context.Background(), Request{Kind: kind, Object: manifest, Source: validation.FromFile})
+		effective.Repaired = lists.Map(repairs.Changes, func(c defaulting.Change) string { return c.Repair.ID })
+		effective.Denied = lists.Map(verdict.Denied, func(r Remark) string { return r.Check })
+		effective.Workload, err = workload.Decode(kind, repairs.applyTo(manifest), "")
 	}
-	effective := Effective{Workload: w}
-	if !w.Exported() {
-		repairs, verdict := e.Check(context.Background(), Request{Kind: kind, Object: manifest, Source: FromFile})
-		for _, change := range repairs.Changes {
-			effective.Repaired = append(effective.Repaired, change.Repair.ID)
-		}
-		for _, finding := range verdict.Denied {
-			effective.Denied = append(effective.Denied, finding.Check)
-		}
-		if effective.Workload, err = workload.Decode(kind, repairs.applyTo(manifest), ""); err != nil {
-			return Effective{}, err
-		}
+	if err == nil {
+		effective.Expand(e.API())
 	}
-	effective.Expand(e.API())
-	return effective, nil
+	return effective, err
 }
 
 // refusingTargets are the objects without which the API server refuses a pod. Without any other, the pod is created and waits.
@@ -49,7 +35,7 @@ var claimPolicies = fieldpath.New("spec", "volumeClaimPolicies")
 // Refusals returns the findings by which the API server refuses the Jobs, claims or pods of an expanded, stored
 // workload. Exemptions and levels do not apply, since the API server knows nothing of them.
 func (e *Engine) Refusals(ctx context.Context, w *workload.Workload) (refusals []explain.Refusal) {
-	pass := validation.Pass{Workload: w, API: e.API(), Source: FromStorage}
+	pass := validation.Pass{Workload: w, API: e.API(), Source: validation.FromStorage}
 	if e.cluster != nil {
 		pass.View = e.cluster.View(ctx, w)
 	}

@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/jobgate/jobgate/internal/fieldpath"
@@ -33,6 +34,11 @@ func New(config Config) *Engine {
 	return e
 }
 
+// Reads reports whether a check that is not off needs the input, so that a caller can save the cost of getting it.
+func (e *Engine) Reads(input validation.Input) bool {
+	return slices.ContainsFunc(e.checks, func(check *validation.Check) bool { return check.Reads == input })
+}
+
 // Mode is how a namespace treats findings.
 type Mode string
 
@@ -44,17 +50,6 @@ const (
 	Strict  Mode = "strict"
 )
 
-// Source is where an object came from.
-type Source = validation.Source
-
-// The sources.
-const (
-	FromClient    = validation.FromClient
-	FromAPIServer = validation.FromAPIServer
-	FromStorage   = validation.FromStorage
-	FromFile      = validation.FromFile
-)
-
 // Request is an object to be created or updated.
 type Request struct {
 	Kind workload.Kind
@@ -63,7 +58,7 @@ type Request struct {
 	// Object and Stored are JSON. Stored is nil on create.
 	Object, Stored []byte
 	Mode           Mode
-	Source         Source
+	Source         validation.Source
 	// Spelling, if set, returns a value as its file has it, or "".
 	Spelling func(fieldpath.Path) string
 }

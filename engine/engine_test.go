@@ -9,6 +9,7 @@ import (
 
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/test/testkit"
+	"github.com/jobgate/jobgate/validation"
 )
 
 func summary(verdict engine.Verdict) string {
@@ -53,7 +54,7 @@ func TestVerdicts(t *testing.T) {
 		object, stored testkit.Object
 		config, want   string
 		mode           engine.Mode
-		source         engine.Source
+		source         validation.Source
 	}{
 		"a repair is never assumed": {object: jobSet("", unsorted), want: "denied invalid-job"},
 		"a lowered check":           {object: jobSet("", invalid), config: "checks: {invalid-job: warn}", want: "warned invalid-job"},
@@ -70,8 +71,8 @@ func TestVerdicts(t *testing.T) {
 		"a JobSet's Job":          {object: job(owner("jobset.x-k8s.io/v1alpha2", "JobSet"), invalid)},
 		"a CronJob's Job":         {object: job(owner("batch/v1", "CronJob"), invalid)},
 		"another group's CronJob": {object: job(owner("example.com/v1", "CronJob"), invalid), want: "spared invalid-job"},
-		"a Job that was accepted": {object: job("", invalid), source: engine.FromAPIServer},
-		"a CronJob that was":      {object: testkit.Batch(t, "CronJob", "", "jobTemplate: {spec: {"+invalid+"}}"), source: engine.FromAPIServer},
+		"a Job that was accepted": {object: job("", invalid), source: validation.FromAPIServer},
+		"a CronJob that was":      {object: testkit.Batch(t, "CronJob", "", "jobTemplate: {spec: {"+invalid+"}}"), source: validation.FromAPIServer},
 		"a generated name":        {object: job(`name: "", generateName: train-`, testkit.Pod)},
 
 		"an owned JobSet that would run":  {object: jobSet(trainJob, shadowed), want: "spared rule-shadowed"},
@@ -82,23 +83,23 @@ func TestVerdicts(t *testing.T) {
 		"a Job on MultiKueue's manager":   {object: job("", multiKueue+shadowed), want: "denied rule-shadowed"},
 		"MultiKueue's worker":             {object: jobSet("labels: {kueue.x-k8s.io/multikueue-origin: multikueue}", shadowed), want: "spared rule-shadowed"},
 
-		"what the API server warns of":   {object: job("", milliBytes), source: engine.FromAPIServer},
-		"the same in an audit":           {object: job("", milliBytes), source: engine.FromStorage, want: "warned job-warning"},
-		"a uid in a file":                {object: job("uid: a", invalid), source: engine.FromFile, want: "denied invalid-job"},
-		"a uid in a JobSet's file":       {object: testkit.JobSet(t, "uid: a", "successPolicy: {operator: Some}, "+testkit.Workers(testkit.Pod)), source: engine.FromFile, want: "denied invalid-jobset"},
-		"a child Job in a file":          {object: job(owner("batch/v1", "CronJob"), invalid), source: engine.FromFile, want: "denied invalid-job"},
-		"its parent's fault in a file":   {object: job(owner("batch/v1", "CronJob"), shadowed), source: engine.FromFile},
-		"what only a new one may not do": {object: cronJob("", "CRON_TZ=UTC 0 1 * * *", testkit.Pod), source: engine.FromFile, want: "denied invalid-job"},
-		"what a stored one may keep":     {object: cronJob("uid: a", "CRON_TZ=UTC 0 1 * * *", testkit.Pod), source: engine.FromFile, want: "warned invalid-job"},
-		"a misplaced field":              {object: job("", "hostIPC: true, "+testkit.Pod), source: engine.FromFile, want: "denied invalid-job"},
-		"one that a cluster has stored":  {object: job("uid: a", "hostIPC: true, "+testkit.Pod), source: engine.FromFile, want: "warned invalid-job"},
-		"a typo in an exported Job":      {object: job("uid: a", "backofLimit: 1, "+testkit.Pod), source: engine.FromFile, want: "denied invalid-job"},
-		"a field that the cluster knows": {object: jobSet("", "newField: 1, "+invalid), source: engine.FromAPIServer, want: "spared invalid-job"},
+		"what the API server warns of":   {object: job("", milliBytes), source: validation.FromAPIServer},
+		"the same in an audit":           {object: job("", milliBytes), source: validation.FromStorage, want: "warned job-warning"},
+		"a uid in a file":                {object: job("uid: a", invalid), source: validation.FromFile, want: "denied invalid-job"},
+		"a uid in a JobSet's file":       {object: testkit.JobSet(t, "uid: a", "successPolicy: {operator: Some}, "+testkit.Workers(testkit.Pod)), source: validation.FromFile, want: "denied invalid-jobset"},
+		"a child Job in a file":          {object: job(owner("batch/v1", "CronJob"), invalid), source: validation.FromFile, want: "denied invalid-job"},
+		"its parent's fault in a file":   {object: job(owner("batch/v1", "CronJob"), shadowed), source: validation.FromFile},
+		"what only a new one may not do": {object: cronJob("", "CRON_TZ=UTC 0 1 * * *", testkit.Pod), source: validation.FromFile, want: "denied invalid-job"},
+		"what a stored one may keep":     {object: cronJob("uid: a", "CRON_TZ=UTC 0 1 * * *", testkit.Pod), source: validation.FromFile, want: "warned invalid-job"},
+		"a misplaced field":              {object: job("", "hostIPC: true, "+testkit.Pod), source: validation.FromFile, want: "denied invalid-job"},
+		"one that a cluster has stored":  {object: job("uid: a", "hostIPC: true, "+testkit.Pod), source: validation.FromFile, want: "warned invalid-job"},
+		"a typo in an exported Job":      {object: job("uid: a", "backofLimit: 1, "+testkit.Pod), source: validation.FromFile, want: "denied invalid-job"},
+		"a field that the cluster knows": {object: jobSet("", "newField: 1, "+invalid), source: validation.FromAPIServer, want: "spared invalid-job"},
 		"a new field in another template": {
 			object: testkit.JobSet(t, "", "replicatedJobs: [{name: a, template: {spec: {newField: 1, "+testkit.Pod+"}}}, {name: b, template: {spec: {"+invalid+"}}}]"),
-			source: engine.FromAPIServer, want: "denied invalid-job",
+			source: validation.FromAPIServer, want: "denied invalid-job",
 		},
-		"a new field in a file": {object: jobSet("", "newField: 1, "+shadowed), source: engine.FromFile, want: "denied rule-shadowed, warned invalid-jobset"},
+		"a new field in a file": {object: jobSet("", "newField: 1, "+shadowed), source: validation.FromFile, want: "denied rule-shadowed, warned invalid-jobset"},
 
 		"between two suspended states": {object: job("", "suspend: true, parallelism: 0, "+testkit.Pod), stored: job("", "suspend: true, "+testkit.Pod), mode: engine.Strict, want: "spared never-finishes"},
 		"between two running states":   {object: job("", "parallelism: 0, "+testkit.Pod), stored: job("", testkit.Pod), mode: engine.Strict, want: "denied never-finishes"},
@@ -120,7 +121,7 @@ func TestVerdicts(t *testing.T) {
 
 		"a wrong type":                   {object: job("", "backoffLimit: many"), want: "denied invalid-job"},
 		"a wrong type outside templates": {object: testkit.JobSet(t, "", "replicatedJobs: {}"), want: "denied invalid-jobset"},
-		"a type that a server accepted":  {object: job("", "backoffLimit: many"), source: engine.FromAPIServer, want: "jobgate did not check this object: spec.backoffLimit must be a whole number, not the string \"many\""},
+		"a type that a server accepted":  {object: job("", "backoffLimit: many"), source: validation.FromAPIServer, want: "jobgate did not check this object: spec.backoffLimit must be a whole number, not the string \"many\""},
 		"past the size limit":            {object: job("", "template: {spec: {containers: ["+strings.Repeat("{},", 25_000)+"]}}"), want: "jobgate did not check this object: it has more than 25000 values in one template, or outside the templates"},
 		"past the model's limits": {
 			object: testkit.JobSet(t, "", testkit.Workers(invalid)+", failurePolicy: {rules: ["+strings.Repeat("{action: FailJobSet},", 300)+"]}"),

@@ -15,7 +15,8 @@ import (
 // maxUnknownIDs bounds the notes about one annotation.
 const maxUnknownIDs = 3
 
-var exemptable = slices.Concat(validation.IDs(), repairIDs(defaulting.Repairs), repairIDs(defaulting.Defaults))
+// IDs lists every check, repair and default.
+var IDs = slices.Concat(validation.IDs(), repairIDs(defaulting.All))
 
 // exemptions returns the ids in an object's annotation.
 func exemptions(list string) sets.Set[string] {
@@ -26,8 +27,8 @@ func exemptions(list string) sets.Set[string] {
 func unknownIDs(ids sets.Set[string]) []string {
 	var notes []string
 	for _, id := range sets.List(ids) {
-		if len(notes) < maxUnknownIDs && !slices.Contains(exemptable, id) {
-			notes = append(notes, "metadata.annotations["+validation.IgnoreAnnotation+"]: "+text.Unknown("id", id, exemptable).Error())
+		if len(notes) < maxUnknownIDs && !slices.Contains(IDs, id) {
+			notes = append(notes, "metadata.annotations["+validation.IgnoreAnnotation+"]: "+text.Unknown("id", id, IDs).Error())
 		}
 	}
 	return notes

@@ -27,7 +27,7 @@ func (e *Engine) Validate(ctx context.Context, request Request) Verdict {
 	}
 	checks := e.checks
 	if workload.IsChild(w.Kind, w.Meta.OwnerReferences) {
-		if request.Source != FromFile {
+		if request.Source != validation.FromFile {
 			return Verdict{}
 		}
 		// Its parent's findings are not repeated, but a file may have been edited into one that the API server refuses.

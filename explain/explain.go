@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -96,7 +98,7 @@ func (in *Input) Explain(options Options) Report {
 		}
 	}
 	if strays > 0 {
-		report.Notes = []string{fmt.Sprintf("Passed over %s of no Job in the input.", count(strays, "pod"))}
+		report.Notes = []string{fmt.Sprintf("Passed over %s of no Job in the input.", text.Count(strays, "pod"))}
 	}
 	return report
 }
@@ -162,11 +164,7 @@ func (o *object) explanation() Explanation {
 	}
 	note("jobgate check denies it (%s), so it may never run as shown.", o.Denied)
 	note("Shown after jobgate's repairs: %s.", o.Repaired)
-	var unknown []string
-	for _, path := range o.UnknownFields {
-		unknown = append(unknown, path.String())
-	}
-	note("Unknown fields have no effect here: %s.", unknown)
+	note("Unknown fields have no effect here: %s.", lists.Map(o.UnknownFields, fieldpath.Path.String))
 	return e
 }
 

@@ -8,6 +8,8 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 const (
@@ -28,7 +30,7 @@ func exitAdvice(reason string) string {
 
 // blamePods describes the most common failure among the pods, or of equally common ones the earliest.
 func blamePods(failed []PodReport) Diagnosis {
-	groups := groupBy(failed, func(r PodReport) string { return r.Summary })
+	groups := lists.GroupBy(failed, func(r PodReport) string { return r.Summary })
 	for _, group := range groups {
 		slices.SortStableFunc(group, func(a, b PodReport) int { return a.endedAt.Compare(b.endedAt) })
 	}
@@ -36,7 +38,7 @@ func blamePods(failed []PodReport) Diagnosis {
 		return cmp.Or(cmp.Compare(len(b), len(a)), a[0].endedAt.Compare(b[0].endedAt))
 	})
 	first, last := group[0], group[len(group)-1]
-	d := Diagnosis{Problem: PodFailed, Summary: "A pod failed", Message: first.fault, Since: first.endedAt, Pods: namesOf(group, PodReport.name)}
+	d := Diagnosis{Problem: PodFailed, Summary: "A pod failed", Message: first.fault, Since: first.endedAt, Pods: lists.Map(group, PodReport.name)}
 	if len(group) > 1 {
 		d.Summary = fmt.Sprint(len(group), " pods failed")
 	}
@@ -97,7 +99,7 @@ type NodeFailures struct {
 
 // sharedNodes finds the nodes on which more than one pod failed, the worst first.
 func (m *PostMortem) sharedNodes() (shared []NodeFailures) {
-	for _, group := range groupBy(m.failedPods(), func(r PodReport) string { return r.Node }) {
+	for _, group := range lists.GroupBy(m.failedPods(), func(r PodReport) string { return r.Node }) {
 		if len(group) > 1 && group[0].Node != "" {
 			shared = append(shared, NodeFailures{group[0].Node, len(group)})
 		}

@@ -72,7 +72,7 @@ func (o *object) wantedInAll() (wanted int64) {
 
 func (h *Holding) String() string {
 	verb := func(n int64, plural string) string { return text.Plural(int(n), plural+"s", plural) }
-	words := fmt.Sprintf("%d of %s %s", h.Running, count(h.Wanted, "pod"), verb(cmp.Or(h.Running, h.Wanted), "run"))
+	words := fmt.Sprintf("%d of %s %s", h.Running, text.Count(h.Wanted, "pod"), verb(cmp.Or(h.Running, h.Wanted), "run"))
 	if h.Placed > h.Running {
 		words += fmt.Sprintf("; %d %s a node", h.Placed, text.Plural(int(h.Placed), "has", "have"))
 	}

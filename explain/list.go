@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -32,7 +33,7 @@ func (r Report) List() string {
 	case r.examined == 0:
 		p.paragraph("", "Found no Job, CronJob, JobSet or TrainJob.")
 	case len(r.Workloads) == 0:
-		p.paragraph("", "Found %s, and none that is stuck or failed.", count(r.examined, "workload"))
+		p.paragraph("", "Found %s, and none that is stuck or failed.", text.Count(r.examined, "workload"))
 	default:
 		w := tabwriter.NewWriter(&p, 0, 0, columnGap, ' ', 0)
 		fmt.Fprintln(w, "NAMESPACE\tWORKLOAD\tSTATE\tFOR\tCAUSE")
@@ -42,7 +43,7 @@ func (r Report) List() string {
 				age = duration.HumanDuration(max(r.now.Sub(cause.Since), 0))
 			}
 			cells := []string{e.Namespace, typeAndName(e.Kind, e.Name), string(e.PostMortem.State), age, text.Clip(cause.String(), maxListedCause)}
-			fmt.Fprintln(w, strings.Join(namesOf(cells, text.Printable), "\t"))
+			fmt.Fprintln(w, strings.Join(lists.Map(cells, text.Printable), "\t"))
 		}
 		w.Flush()
 	}

@@ -11,6 +11,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/lists"
+	"github.com/jobgate/jobgate/internal/text"
 )
 
 // jobStates is in the order in which the conditions appear.
@@ -92,7 +94,7 @@ func (m *PostMortem) sayLimit(job *failure.Job, status *batchv1.JobStatus) {
 		}
 	case batchv1.JobReasonBackoffLimitExceeded:
 		if !job.CountsRestarts() {
-			m.say("It counts %s, and backoffLimit allows %d.", count(status.Failed, "failed pod"), *spec.BackoffLimit)
+			m.say("It counts %s, and backoffLimit allows %d.", text.Count(status.Failed, "failed pod"), *spec.BackoffLimit)
 		} else if _, reached := job.Ending(failure.Tally{Restarts: m.totalRestarts()}); !reached {
 			// status.failed cannot tell the two apart: it includes the pods that the controller then stopped.
 			m.say("Under OnFailure, either failed pods or container restarts reach backoffLimit (%d). The controller then deletes the running pods, and their restart counts go with them.", *spec.BackoffLimit)
@@ -132,10 +134,7 @@ func (m *PostMortem) sayRestarts(job *failure.Job) {
 	if len(m.Restarts) == 0 {
 		return
 	}
-	terms := make([]string, len(m.Restarts))
-	for i, r := range m.Restarts {
-		terms[i] = fmt.Sprint(r.Container, " ", r.Count)
-	}
+	terms := lists.Map(m.Restarts, func(r Restarts) string { return fmt.Sprint(r.Container, " ", r.Count) })
 	sum := strings.Join(terms, " + ")
 	if len(terms) > 1 {
 		sum += fmt.Sprint(" = ", m.totalRestarts())
@@ -161,6 +160,6 @@ func (m *PostMortem) sayGone(o *object) {
 	case len(o.pods) == 0:
 		m.say("Its pods are gone, or were left out of the input, so there is no more to tell of its containers.")
 	default:
-		m.say("Gone, or left out of the input: %s.", count(missing, "failed pod"))
+		m.say("Gone, or left out of the input: %s.", text.Count(missing, "failed pod"))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -95,14 +96,11 @@ func activeRuns(active []*PostMortem) (found []Diagnosis) {
 }
 
 func stillActive(status *batchv1.CronJobStatus, due time.Time) Diagnosis {
-	d := Diagnosis{
+	return Diagnosis{
 		Problem: RunStillActive, Summary: "It skips its runs, since an earlier Job has not ended and its concurrencyPolicy is Forbid", Since: due, state: Running,
 		Advice: "If the Job should have ended by now, delete it, and give the jobTemplate an activeDeadlineSeconds.",
+		Jobs:   lists.Map(status.Active, func(job corev1.ObjectReference) string { return job.Name }),
 	}
-	for _, job := range status.Active {
-		d.Jobs = append(d.Jobs, job.Name)
-	}
-	return d
 }
 
 // lastRun returns the failure of the run that ended last, if it failed.

@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -98,10 +99,7 @@ func (x examiner) unplaced(p *pod, history events) *Diagnosis {
 }
 
 func (x examiner) gated(p *pod) *Diagnosis {
-	var gates []string
-	for _, gate := range p.Spec.SchedulingGates {
-		gates = append(gates, gate.Name)
-	}
+	gates := lists.Map(p.Spec.SchedulingGates, func(gate corev1.PodSchedulingGate) string { return gate.Name })
 	d := &Diagnosis{
 		Problem: SchedulingGated, Since: p.Metadata.Created.Time, state: Stuck,
 		Summary: fmt.Sprintf(text.Plural(len(gates), "Scheduling gate %s holds the pod", "Scheduling gates %s hold the pod"), text.List("%q", gates)),

@@ -9,6 +9,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -101,7 +102,7 @@ func containersNote(job *failure.Job) string {
 		return ""
 	}
 	return fmt.Sprintf("The pod fails only once %s of %s have ended. Until then one that has failed stops nothing, and no rule acts.",
-		text.Plural(len(regular)-1, "both", "all"), containerList(namesOf(regular, func(c failure.Container) string { return c.Name })))
+		text.Plural(len(regular)-1, "both", "all"), containerList(lists.Map(regular, func(c failure.Container) string { return c.Name })))
 }
 
 // sidecarNote says what changes when a sidecar, which is stopped as its pod fails, does not exit with 0.
@@ -120,9 +121,9 @@ func sidecarNote(job *failure.Job) string {
 // template returns what a table and a trace share.
 func (o *object) template(job *failure.Job) Template {
 	t, spec := job.Template, &job.Template.Job.Spec
-	facts := []string{count(t.Pods(), "pod") + " at a time", "restartPolicy " + string(t.Pod().RestartPolicy)}
+	facts := []string{text.Count(t.Pods(), "pod") + " at a time", "restartPolicy " + string(t.Pod().RestartPolicy)}
 	if o.Kind == workload.JobSet {
-		facts[0] = count(t.Replicas, "Job") + " of " + count(t.Pods(), "pod")
+		facts[0] = text.Count(t.Replicas, "Job") + " of " + text.Count(t.Pods(), "pod")
 	}
 	limit := func(name string, value *int32) {
 		if value != nil && *value != math.MaxInt32 {

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -76,7 +77,7 @@ func (f fields) postMortem(m *PostMortem, now time.Time) {
 	if m.Holding != nil {
 		f.field("Holding", m.Holding.String())
 	}
-	f.field("Also", atMost(namesOf(m.Also, func(d Diagnosis) string { return strings.TrimSpace(d.String() + " " + d.where()) }), "cause")...)
+	f.field("Also", atMost(lists.Map(m.Also, func(d Diagnosis) string { return strings.TrimSpace(d.String() + " " + d.where()) }), "cause")...)
 	f.evidence(m, m.explainedPods())
 }
 
@@ -153,21 +154,21 @@ func (f fields) history(m *PostMortem, explained map[string]bool) {
 	}
 	f.pods(slices.DeleteFunc(pods, func(r PodReport) bool { return explained[r.Name] }))
 	if len(m.SharedNodes) > 0 {
-		shares := namesOf(m.SharedNodes, func(n NodeFailures) string { return fmt.Sprintf("%d on %s", n.Pods, n.Node) })
-		f.field("Nodes", fmt.Sprintf("Failures share a node: of %s, %s.", count(len(m.failedPods()), "failed pod"), text.List("%s", shares)))
+		shares := lists.Map(m.SharedNodes, func(n NodeFailures) string { return fmt.Sprintf("%d on %s", n.Pods, n.Node) })
+		f.field("Nodes", fmt.Sprintf("Failures share a node: of %s, %s.", text.Count(len(m.failedPods()), "failed pod"), text.List("%s", shares)))
 	}
-	moments := namesOf(m.Timeline, func(moment Moment) string { return timestamp(moment.At) + " " + moment.Text })
+	moments := lists.Map(m.Timeline, func(moment Moment) string { return timestamp(moment.At) + " " + moment.Text })
 	if earlier := len(moments) - maxEntries; earlier > 0 {
-		moments = append([]string{count(earlier, "earlier restart") + ", and then:"}, moments[earlier:]...)
+		moments = append([]string{text.Count(earlier, "earlier restart") + ", and then:"}, moments[earlier:]...)
 	}
 	f.field("Timeline", moments...)
 }
 
 func (f fields) pods(pods []PodReport) {
-	lines := namesOf(groupBy(pods, func(r PodReport) string { return r.Summary }), func(group []PodReport) string {
-		names := fewNames(namesOf(group, PodReport.name))
+	lines := lists.Map(lists.GroupBy(pods, func(r PodReport) string { return r.Summary }), func(group []PodReport) string {
+		names := fewNames(lists.Map(group, PodReport.name))
 		if group[0].Phase == corev1.PodFailed && !group[0].Stopped {
-			names = text.List("%s", namesOf(group, func(r PodReport) string { return r.Name + detail("", onNode(r.Node)) }))
+			names = text.List("%s", lists.Map(group, func(r PodReport) string { return r.Name + detail("", onNode(r.Node)) }))
 		}
 		return names + " " + group[0].Summary + "."
 	})
@@ -193,8 +194,8 @@ func (f fields) failedChildren(m *PostMortem, explained map[string]bool) {
 	if i := slices.IndexFunc(children, func(job *PostMortem) bool { return job.Name == m.FailedJob }); i > 0 {
 		children[0], children[i] = children[i], children[0]
 	}
-	groups := groupBy(children, func(child *PostMortem) string {
-		return child.stateWords() + fmt.Sprint(sortedOnce(namesOf(child.Pods, func(r PodReport) string { return r.Summary }), strings.Clone))
+	groups := lists.GroupBy(children, func(child *PostMortem) string {
+		return child.stateWords() + fmt.Sprint(sortedOnce(lists.Map(child.Pods, func(r PodReport) string { return r.Summary }), strings.Clone))
 	})
 	for _, group := range groups[:min(len(groups), maxEntries)] {
 		first, inner := group[0], fields{f.page, f.indent + "  "}
@@ -202,13 +203,13 @@ func (f fields) failedChildren(m *PostMortem, explained map[string]bool) {
 		f.paragraph(f.indent, "%s %s", first.object.Kind, first.Name)
 		inner.field("State", first.stateWords())
 		inner.evidence(first.under(m), explained)
-		if others := namesOf(group[1:], func(child *PostMortem) string { return child.Name }); len(others) > 0 {
+		if others := lists.Map(group[1:], func(child *PostMortem) string { return child.Name }); len(others) > 0 {
 			inner.field("Alike", fewNames(others)+" failed in the same way.")
 		}
 	}
 	if len(groups) > maxEntries {
 		f.gap()
-		f.paragraph(f.indent, "Jobs failed in %s. --output json has them all.", count(len(groups)-maxEntries, "more way"))
+		f.paragraph(f.indent, "Jobs failed in %s. --output json has them all.", text.Count(len(groups)-maxEntries, "more way"))
 	}
 }
 
@@ -225,7 +226,7 @@ func atMost(lines []string, noun string) []string {
 	if len(lines) <= maxEntries {
 		return lines
 	}
-	return append(lines[:maxEntries], fmt.Sprintf("--output json has %s.", count(len(lines)-maxEntries, "more "+noun)))
+	return append(lines[:maxEntries], fmt.Sprintf("--output json has %s.", text.Count(len(lines)-maxEntries, "more "+noun)))
 }
 
 func (m *PostMortem) deletion() string {

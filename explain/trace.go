@@ -9,6 +9,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/jobgate/jobgate/failure"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -129,11 +130,7 @@ func (t tracer) podRuleSteps(match failure.Match) []Step {
 	}
 	var steps []Step
 	for i, rule := range t.job.Rules {
-		var conditions []string
-		for _, condition := range rule.Conditions {
-			conditions = append(conditions, conditionWords(condition))
-		}
-		takes := cmp.Or(strings.Join(conditions, " or "), cmp.Or(rule.Container, "any container")+" exiting "+exitCodes(rule.Codes).String())
+		takes := cmp.Or(strings.Join(lists.Map(rule.Conditions, conditionWords), " or "), cmp.Or(rule.Container, "any container")+" exiting "+exitCodes(rule.Codes).String())
 		if i == match.Rule {
 			return append(steps, step(ByJob, "podFailurePolicy %s, on %s, takes the pod.", podRule(t.job, i), takes))
 		}

@@ -11,16 +11,11 @@ import (
 	"github.com/jobgate/jobgate/internal/text"
 )
 
-// count writes "1 pod" or "2 pods".
-func count[N ~int | ~int32 | ~int64](n N, noun string) string {
-	return fmt.Sprintf("%d %s", n, text.Plural(int(n), noun, noun+"s"))
-}
-
 func times[N ~int32 | ~int64](n N) string {
 	if n == 1 {
 		return "once"
 	}
-	return count(n, "time")
+	return text.Count(n, "time")
 }
 
 func conditionWords(c failure.Condition) string {
@@ -57,25 +52,4 @@ func fewNames(names []string) string {
 		return fmt.Sprintf("%s and %d more", names[0], len(names)-1)
 	}
 	return text.List("%s", names)
-}
-
-// groupBy gathers the items that have the same key, in the order of their first.
-func groupBy[Item any](items []Item, key func(Item) string) (groups [][]Item) {
-	places := map[string]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, seen := places[k]; !seen {
-			places[k], groups = len(groups), append(groups, nil)
-		}
-		groups[places[k]] = append(groups[places[k]], item)
-	}
-	return groups
-}
-
-func namesOf[Item any](items []Item, name func(Item) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
 }

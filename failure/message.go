@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // form is a set of failure messages: any choice for each part, in order.
@@ -54,9 +56,7 @@ func (f form) String() string {
 func (j *Job) messages(reason string) []form {
 	var forms []form
 	if reason == batchv1.JobReasonPodFailurePolicy {
-		for _, rule := range j.reachableWith(batchv1.PodFailurePolicyActionFailJob) {
-			forms = append(forms, j.ruleMessages(rule))
-		}
+		forms = lists.Map(j.reachableWith(batchv1.PodFailurePolicyActionFailJob), j.ruleMessages)
 	}
 	for _, ending := range j.limitEndings() {
 		if ending.Reason == reason {
@@ -69,11 +69,7 @@ func (j *Job) messages(reason string) []form {
 // ruleMessages returns the messages that a FailJob rule writes.
 func (j *Job) ruleMessages(rule int) form {
 	if conditions := j.ReachingConditions(rule); len(conditions) > 0 {
-		var types part
-		for _, condition := range conditions {
-			types.oneOf = append(types.oneOf, string(condition.Type))
-		}
-		return conditionMessage(anyPod, types, rule)
+		return conditionMessage(anyPod, part{oneOf: lists.Map(conditions, func(c Condition) string { return string(c.Type) })}, rule)
 	}
 	return j.exitMessages(rule, j.ReachingCodes(rule))
 }
@@ -92,15 +88,7 @@ func (j *Job) codePart(codes Codes) part {
 		return anyNumber
 	}
 	if !finite {
-		for code := int32(1); code <= MaxLinuxCode; code++ {
-			if codes.Has(code) {
-				listed = append(listed, code)
-			}
-		}
+		listed = codes.And(linuxCodes).listed
 	}
-	var numbers part
-	for _, code := range listed {
-		numbers.oneOf = append(numbers.oneOf, strconv.Itoa(int(code)))
-	}
-	return numbers
+	return part{oneOf: lists.Map(listed, func(code int32) string { return strconv.Itoa(int(code)) })}
 }

@@ -5,6 +5,8 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // AnyOther names a container that no rule names, such as one that a webhook injects.
@@ -93,10 +95,7 @@ func newShadow(by []int, differs func(earlier int) bool) Shadow {
 // Shadow reports whether earlier rules take every failure of the pod's own containers that the rule matches.
 func (j *Job) Shadow(rule int) (Shadow, bool) {
 	r := &j.Rules[rule]
-	var by []int
-	for _, condition := range r.Conditions {
-		by = append(by, j.taker(condition))
-	}
+	by := lists.Map(r.Conditions, j.taker)
 	for _, container := range j.distinctContainers() {
 		for i := range j.Rules[:rule+1] {
 			if !j.Reaching(i, container).And(r.codesOf(container)).Empty() {

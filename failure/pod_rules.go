@@ -7,6 +7,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -71,9 +72,7 @@ func newJob(t *workload.Template) *Job {
 		j.Containers = append(j.Containers, newContainer(c, t.Pod().RestartPolicy))
 	}
 	if policy := t.Job.Spec.PodFailurePolicy; policy != nil {
-		for _, rule := range policy.Rules {
-			j.Rules = append(j.Rules, newPodRule(rule))
-		}
+		j.Rules = lists.Map(policy.Rules, newPodRule)
 	}
 	return j
 }

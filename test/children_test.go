@@ -23,6 +23,7 @@ import (
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/internal/gates"
 	"github.com/jobgate/jobgate/test/testkit"
+	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -122,7 +123,7 @@ func TestValidationAgreesWithTheAPIServer(t *testing.T) {
 
 func compareChildren(n namespace, judge *engine.Engine, manifest []byte) (outcome string, err error) {
 	a := n.create(manifest)
-	offline := judge.Validate(n.Context(), engine.Request{Kind: workload.JobSet, Namespace: n.name, Object: manifest, Source: engine.FromFile})
+	offline := judge.Validate(n.Context(), engine.Request{Kind: workload.JobSet, Namespace: n.name, Object: manifest, Source: validation.FromFile})
 	if denied := of(offline.Denied, "invalid-jobset"); (a.err != nil) != (len(denied) > 0) {
 		return "jobset refused", fmt.Errorf("the cluster said %v, and jobgate %v", errorText(a.err), denied)
 	}
@@ -132,7 +133,7 @@ func compareChildren(n namespace, judge *engine.Engine, manifest []byte) (outcom
 	defer func() { err = errors.Join(err, cluster.client.Delete(context.Background(), a.object)) }()
 
 	stored := testkit.JSON(n, a.object)
-	verdict := judge.Validate(n.Context(), engine.Request{Kind: workload.JobSet, Object: stored, Source: engine.FromAPIServer})
+	verdict := judge.Validate(n.Context(), engine.Request{Kind: workload.JobSet, Object: stored, Source: validation.FromAPIServer})
 	w := testkit.Expand(n, workload.JobSet, stored)
 	refusal, err := awaitChildren(n, w)
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // Catalogue lists every check, the most important first. Warnings are shown in this order.
@@ -61,11 +63,7 @@ var Catalogue = []*Check{
 
 // IDs returns the id of each check in the catalogue.
 func IDs() []string {
-	ids := make([]string, len(Catalogue))
-	for i, check := range Catalogue {
-		ids[i] = check.ID
-	}
-	return ids
+	return lists.Map(Catalogue, func(check *Check) string { return check.ID })
 }
 
 //go:embed testdata/*/failing.yaml testdata/*/fixed.yaml testdata/*/refusal.txt

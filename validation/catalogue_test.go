@@ -27,7 +27,7 @@ func TestExamples(t *testing.T) {
 			request := func(example []byte) engine.Request {
 				request := testkit.ParseScene(t, string(example)).Workloads[0].InFile()
 				if check.Reads == validation.StoredObject {
-					request.Stored, request.Source = testkit.Parse(t, string(fixed)).JSON, engine.FromClient
+					request.Stored, request.Source = testkit.Parse(t, string(fixed)).JSON, validation.FromClient
 				}
 				return request
 			}

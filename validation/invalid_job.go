@@ -9,6 +9,7 @@ import (
 
 	"github.com/jobgate/jobgate/internal/fault"
 	"github.com/jobgate/jobgate/internal/kubeapi"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -70,11 +71,7 @@ func checkCronJob(p *Pass, t *workload.Template) {
 }
 
 func pathsOf(faults []fault.Fault) sets.Set[string] {
-	paths := sets.New[string]()
-	for _, f := range faults {
-		paths.Insert(f.Path.String())
-	}
-	return paths
+	return sets.New(lists.Map(faults, func(f fault.Fault) string { return f.Path.String() })...)
 }
 
 // reportOwnFaults reports the faults of a Job or CronJob itself. An exported one may have been stored under

@@ -10,6 +10,7 @@ import (
 	"github.com/jobgate/jobgate/internal/fault"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/kubeapi"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -76,10 +77,7 @@ func reportLimits(p *Pass, path fieldpath.Path, outcome string, limits *corev1.L
 }
 
 func reportUnfitDefaults(p *Pass, t *workload.Template, pod *corev1.Pod, faults []fault.Fault) {
-	var names []string
-	for _, limits := range p.View.LimitRanges {
-		names = append(names, text.Quote(limits.Name))
-	}
+	names := lists.Map(p.View.LimitRanges, func(limits *corev1.LimitRange) string { return text.Quote(limits.Name) })
 	ranges := text.Plural(len(names), "LimitRange ", "LimitRanges ") + text.List("%s", names)
 	for c := range t.Containers() {
 		given := resourcesIn(pod, c)

@@ -113,13 +113,13 @@ func (n *writtenName) misspelt() string {
 }
 
 func (n *writtenName) tooLong() string {
-	made, characters := n.tightest, func(count int) string { return fmt.Sprint(count, text.Plural(count, " character", " characters")) }
+	made := n.tightest
 	if made.what == "" && n.suffix == "" {
-		return fmt.Sprintf("%s has %d characters, and the limit is %d. Shorten it by %s", n.what, len(made.value), made.limit, characters(n.cut))
+		return fmt.Sprintf("%s has %d characters, and the limit is %d. Shorten it by %s", n.what, len(made.value), made.limit, text.Count(n.cut, "character"))
 	}
-	advice := "Shorten " + n.what + " by " + characters(n.cut+n.dropped)
+	advice := "Shorten " + n.what + " by " + text.Count(n.cut+n.dropped, "character")
 	if n.cut >= len(n.value)-len(n.suffix) {
-		advice = "Shorten the names in it by " + characters(len(made.value)-made.limit+n.dropped) + " in all"
+		advice = "Shorten the names in it by " + text.Count(len(made.value)-made.limit+n.dropped, "character") + " in all"
 	}
 	return fmt.Sprintf("%s, such as %s, has %d characters, and the limit is %d. %s", cmp.Or(made.what, "the generated name"), text.Quote(made.value), len(made.value), made.limit, advice)
 }

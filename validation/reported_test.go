@@ -13,6 +13,7 @@ import (
 	"github.com/jobgate/jobgate/internal/cmdline"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/test/testkit"
+	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -70,9 +71,9 @@ func TestJobWarningIsSilentOnlyWhereTheAPIServerSpeaks(t *testing.T) {
 		testkit.Batch(t, "CronJob", "", `schedule: "@daily", jobTemplate: {spec: {`+pod+"}}"),
 		testkit.JobSet(t, "", testkit.Workers(pod)),
 	} {
-		for _, source := range []engine.Source{engine.FromAPIServer, engine.FromClient, engine.FromFile} {
+		for _, source := range []validation.Source{validation.FromAPIServer, validation.FromClient, validation.FromFile} {
 			want := []string{"job-warning"}
-			if source == engine.FromAPIServer && object.Kind != workload.JobSet {
+			if source == validation.FromAPIServer && object.Kind != workload.JobSet {
 				want = nil
 			}
 			verdict := testkit.Engine(t, "").Validate(t.Context(), engine.Request{Kind: object.Kind, Object: object.JSON, Source: source})
@@ -179,7 +180,7 @@ func TestNoInputPanicsTheChecks(t *testing.T) {
 func BenchmarkSizes(b *testing.B) {
 	judge := testkit.Engine(b, "")
 	for _, size := range testkit.Sizes(b) {
-		request := engine.Request{Kind: workload.JobSet, Object: size.Manifest, Source: engine.FromAPIServer}
+		request := engine.Request{Kind: workload.JobSet, Object: size.Manifest, Source: validation.FromAPIServer}
 		b.Run(size.Name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

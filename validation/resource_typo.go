@@ -63,8 +63,7 @@ func checkResources(p *Pass, resources *corev1.ResourceRequirements, path func(.
 	// Kubernetes itself warns of a fraction of a byte, and refuses a request above the limit.
 	request, limit = resources.Requests[corev1.ResourceMemory], resources.Limits[corev1.ResourceMemory]
 	if size := limit.AsApproximateFloat64(); size > 0 && size < tooFewBytes && limit.MilliValue()%1000 == 0 && request.AsApproximateFloat64() <= size {
-		report("limits", corev1.ResourceMemory, "no container can start in %d %s of memory. Write the size with Mi or Gi, as in 512Mi.",
-			limit.Value(), text.Plural(int(limit.Value()), "byte", "bytes"))
+		report("limits", corev1.ResourceMemory, "no container can start in %s of memory. Write the size with Mi or Gi, as in 512Mi.", text.Count(limit.Value(), "byte"))
 	}
 
 	// An extended resource is valid only with a limit.

@@ -102,7 +102,7 @@ func TestAViewThatIsBehindNeitherDeniesNorCallsAnObjectMissing(t *testing.T) {
 		"an update is not held": {cached: restricted + account, fresh: restricted + account, stored: stored, want: "0 denied, 1 warned, 0 reads"},
 	} {
 		view := &counting{Viewer: &cluster.Viewer{Stored: testkit.ParseScene(t, c.cached).Files, Fresh: testkit.ParseScene(t, c.fresh).Files, Budget: cluster.NewBudget()}}
-		verdict := testkit.Engine(t, "").WithCluster(view).Validate(t.Context(), engine.Request{Kind: job.Kind, Object: job.JSON, Stored: c.stored, Source: engine.FromAPIServer})
+		verdict := testkit.Engine(t, "").WithCluster(view).Validate(t.Context(), engine.Request{Kind: job.Kind, Object: job.JSON, Stored: c.stored, Source: validation.FromAPIServer})
 		if got := fmt.Sprintf("%d denied, %d warned, %d reads", len(verdict.Denied), len(verdict.Spared)+len(verdict.Warned), view.freshReads); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}

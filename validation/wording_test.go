@@ -59,7 +59,7 @@ func TestFindingsNameRealFieldsInPlainWords(t *testing.T) {
 	var refusals, verbatim int
 	for number := range testkit.Cases(4000) {
 		manifest := testkit.JSON(t, testkit.RandomJobSet(testkit.Rand(number), "train"))
-		source := []validation.Source{engine.FromClient, engine.FromFile}[number%2]
+		source := []validation.Source{validation.FromClient, validation.FromFile}[number%2]
 		said := map[string]bool{}
 		for _, f := range findings(judge.Validate(t.Context(), engine.Request{Kind: workload.JobSet, Object: manifest, Source: source})) {
 			if !inSchema(schema, f.Field()) || goSyntax.MatchString(f.Message) || text.Printable(f.String()) != f.String() || !strings.HasSuffix(f.Message, ".") {

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/jobgate/jobgate/engine"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -25,10 +26,7 @@ func denial(findings []engine.Remark, req *request) *metav1.Status {
 	if left := len(findings) - maxCauses; left > 0 {
 		details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseTypeTooMany, Field: "spec", Message: leftOut(left)})
 	}
-	lines := make([]string, len(details.Causes))
-	for i, cause := range details.Causes {
-		lines[i] = cause.Field + ": " + cause.Message
-	}
+	lines := lists.Map(details.Causes, func(cause metav1.StatusCause) string { return cause.Field + ": " + cause.Message })
 	status, object := &metav1.Status{Status: metav1.StatusFailure, Details: details}, req.Kind.Kind+" "+text.Quote(req.Name)
 	if req.Operation == admissionv1.Create {
 		status.Code, status.Reason = http.StatusUnprocessableEntity, metav1.StatusReasonInvalid

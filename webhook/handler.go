@@ -16,6 +16,7 @@ import (
 
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -125,10 +126,10 @@ func (h *handler) admit(ctx context.Context, req *request) (a answer, judged boo
 			}
 		}
 	}()
-	object := engine.Request{Kind: kind, Namespace: req.Namespace, Object: req.Object, Mode: modes[req.path], Source: engine.FromClient}
+	object := engine.Request{Kind: kind, Namespace: req.Namespace, Object: req.Object, Mode: modes[req.path], Source: validation.FromClient}
 	// An API server always names the user, and jobgate review does not.
 	if req.UserInfo.Username != "" {
-		object.Source = engine.FromAPIServer
+		object.Source = validation.FromAPIServer
 	}
 	if req.Operation == admissionv1.Update {
 		object.Stored = req.OldObject

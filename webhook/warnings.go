@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jobgate/jobgate/engine"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -30,7 +31,7 @@ func warnings(notes []string, findings []engine.Remark, budget int) []string {
 		add(note)
 	}
 	left := len(findings)
-	for _, group := range fold(findings) {
+	for _, group := range lists.GroupBy(findings, sameButForTemplate) {
 		if !add(foldedText(group)) {
 			return append(lines, leftOut(left))
 		}
@@ -39,20 +40,9 @@ func warnings(notes []string, findings []engine.Remark, budget int) []string {
 	return lines
 }
 
-func fold(findings []engine.Remark) [][]engine.Remark {
-	var groups [][]engine.Remark
-	index := map[[3]string]int{}
-	for _, f := range findings {
-		_, inTemplate, _ := f.Path.InTemplate()
-		key := [3]string{f.Check, inTemplate.String(), f.Message}
-		i, seen := index[key]
-		if !seen {
-			i, index[key] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], f)
-	}
-	return groups
+func sameButForTemplate(f engine.Remark) [3]string {
+	_, inTemplate, _ := f.Path.InTemplate()
+	return [3]string{f.Check, inTemplate.String(), f.Message}
 }
 
 func foldedText(group []engine.Remark) string {

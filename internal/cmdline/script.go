@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // A script past these limits is not read. The parser recurses for each level of nesting, and the limits bound its stack.
@@ -73,11 +75,7 @@ func isTest(stmt *syntax.Stmt) bool {
 
 // line returns the words of a call, without their quotes.
 func (s *script) line(call *syntax.CallExpr) Line {
-	line := make(Line, len(call.Args))
-	for i, word := range call.Args {
-		line[i] = s.text(word.Parts)
-	}
-	return line.unwrapped()
+	return Line(lists.Map(call.Args, func(word *syntax.Word) string { return s.text(word.Parts) })).unwrapped()
 }
 
 func (s *script) text(parts []syntax.WordPart) string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jobgate/jobgate/internal/fault"
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // entryList names the errors of one kind that Kubernetes puts on a whole map.
@@ -53,9 +54,5 @@ func (l *Locator) withKeys(path fieldpath.Path, err *field.Error) []fieldpath.Pa
 	}
 	// Any further error with this value is a repeat.
 	l.entries[list][value] = keys[:1]
-	paths := make([]fieldpath.Path, min(len(keys), fault.Max))
-	for i := range paths {
-		paths[i] = path.Key(keys[i])
-	}
-	return paths
+	return lists.Map(keys[:min(len(keys), fault.Max)], path.Key)
 }

@@ -45,8 +45,8 @@ func schedule(s *site) string {
 		case len(written) > five && parses(written[:five]...):
 			advice = "Write " + text.Quote(strings.Join(written[:five], " "))
 		}
-		return fmt.Sprintf("%s has %d %s, and a schedule has five: minute, hour, day of the month, month and day of the week. %s",
-			text.Quote(s.Value), len(written), text.Plural(len(written), "field", "fields"), advice)
+		return fmt.Sprintf("%s has %s, and a schedule has five: minute, hour, day of the month, month and day of the week. %s",
+			text.Quote(s.Value), text.Count(len(written), "field"), advice)
 	}
 	for i, field := range cronFields {
 		alone := strings.Fields("* * * * *")

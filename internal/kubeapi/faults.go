@@ -9,6 +9,7 @@ import (
 
 	"github.com/jobgate/jobgate/internal/errorpath"
 	"github.com/jobgate/jobgate/internal/fault"
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // faults runs validate, which must leave its object alone, and words its errors.
@@ -25,7 +26,7 @@ func (v *Validator) faults(object runtime.Object, validate func() field.ErrorLis
 			panic(err.Field + ": " + err.Detail)
 		}
 	}
-	trial := &gateTrial{validator: v, validate: validate, remaining: map[int]sets.Set[errorID]{0: idsOf(errs)}}
+	trial := &gateTrial{validator: v, validate: validate, remaining: map[int]sets.Set[errorID]{0: sets.New(lists.Map(errs, idOf)...)}}
 	return describe(object, errs, trial.cure)
 }
 
@@ -68,14 +69,6 @@ func idOf(err *field.Error) errorID {
 	return errorID{err.Field, value, err.Type}
 }
 
-func idsOf(errs field.ErrorList) sets.Set[errorID] {
-	ids := sets.New[errorID]()
-	for _, err := range errs {
-		ids.Insert(idOf(err))
-	}
-	return ids
-}
-
 // cure returns the gate that makes err go away, or "" if err outlasts flipping them all.
 func (t *gateTrial) cure(err *field.Error) string {
 	id, uncertain := idOf(err), t.validator.uncertain
@@ -91,7 +84,7 @@ func (t *gateTrial) errorsWith(flips int) sets.Set[errorID] {
 		if flips < len(t.validator.uncertain) {
 			setting = t.validator.Gates.Flipped(t.validator.uncertain[:flips])
 		}
-		setting.Run(func() { t.remaining[flips] = idsOf(t.validate()) })
+		setting.Run(func() { t.remaining[flips] = sets.New(lists.Map(t.validate(), idOf)...) })
 	}
 	return t.remaining[flips]
 }

@@ -79,6 +79,11 @@ func Plural(n int, one, many string) string {
 	return many
 }
 
+// Count writes "1 pod" or "2 pods".
+func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
+	return fmt.Sprintf("%d %s", n, Plural(int(n), noun, noun+"s"))
+}
+
 // Distance counts the edits between two names, ignoring case.
 func Distance(a, b string) int {
 	return levenshtein.ComputeDistance(strings.ToLower(Clip(a, maxQuoted)), strings.ToLower(Clip(b, maxQuoted)))

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/jobgate/jobgate/engine"
+	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/webhook"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -43,7 +44,7 @@ func (o Object) Review(stored []byte) *admissionv1.AdmissionReview {
 
 // InFile returns the request that `jobgate check` makes for the object.
 func (o Object) InFile() engine.Request {
-	return engine.Request{Kind: o.Kind, Object: o.JSON, Source: engine.FromFile}
+	return engine.Request{Kind: o.Kind, Object: o.JSON, Source: validation.FromFile}
 }
 
 // Parse reads a manifest of one workload.

@@ -12,6 +12,7 @@ import (
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/text"
+	"github.com/jobgate/jobgate/validation"
 )
 
 // listed is a stored workload and what was made of it, or else an error.
@@ -57,7 +58,7 @@ func (c *checkRun) checkStored(ctx context.Context, stored *cluster.StoredWorklo
 	if !stored.Finished {
 		judge = c.engineFor(&cluster.Viewer{Stored: c.stored}, stored)
 	}
-	return checkObject(ctx, judge, engine.Request{Source: engine.FromStorage}, object, noText{})
+	return checkObject(ctx, judge, engine.Request{Source: validation.FromStorage}, object, noText{})
 }
 
 // noText is the source of a stored workload, which has no lines and no comments.

@@ -30,7 +30,7 @@ type source interface {
 
 // checkEntry runs on several cores at once.
 func (c *checkRun) checkEntry(ctx context.Context, judge *engine.Engine, entry manifest.Entry) outcome {
-	o := checkObject(ctx, judge, engine.Request{Namespace: c.namespace, Source: engine.FromFile, Spelling: entry.Spelling}, entry.Object, entry)
+	o := checkObject(ctx, judge, engine.Request{Namespace: c.namespace, Source: validation.FromFile, Spelling: entry.Spelling}, entry.Object, entry)
 	for _, repeat := range entry.Repeats() {
 		message := fmt.Sprintf("this key is also on line %d, and the last one wins. Remove one.", repeat.Earlier)
 		o.add(entry.Object, report.Warn, repeat.Position, engine.Remark{Path: repeat.Path, Message: message})
@@ -83,15 +83,11 @@ func faultInIDs(ids []string) string {
 	if len(ids) == 0 {
 		return "this comment exempts nothing. Write the ids of checks or repairs after ignore."
 	}
-	known := validation.IDs()
-	for _, repair := range allRepairs {
-		known = append(known, repair.ID)
-	}
 	for i, id := range ids {
-		if _, near := text.Suggest(id, known); i > 0 && !near {
+		if _, near := text.Suggest(id, engine.IDs); i > 0 && !near {
 			return "this comment has the word " + text.Quote(id) + ", which is no id. Put \" -- \" between the ids and a reason."
-		} else if !slices.Contains(known, id) {
-			return "this comment has an " + text.Unknown("id", id, known).Error()
+		} else if !slices.Contains(engine.IDs, id) {
+			return "this comment has an " + text.Unknown("id", id, engine.IDs).Error()
 		}
 	}
 	return ""

@@ -18,8 +18,6 @@ import (
 	"github.com/jobgate/jobgate/validation"
 )
 
-var allRepairs = slices.Concat(defaulting.Repairs, defaulting.Defaults)
-
 func checksCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:       "checks [ID]",
@@ -50,7 +48,7 @@ func listChecks(out io.Writer) error {
 	for _, check := range validation.Catalogue {
 		fmt.Fprintf(&rows, "%s\t%s\t%s\n", check.ID, check.Level, check.Summary)
 	}
-	for _, repair := range allRepairs {
+	for _, repair := range defaulting.All {
 		fmt.Fprintf(&rows, "%s\t%s\t%s.\n", repair.ID, report.Repair, plain(repair.When))
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
@@ -61,8 +59,7 @@ func listChecks(out io.Writer) error {
 }
 
 func showCheck(out io.Writer, id string) error {
-	known := validation.IDs()
-	if i := slices.Index(known, id); i >= 0 {
+	if i := slices.Index(validation.IDs(), id); i >= 0 {
 		check := validation.Catalogue[i]
 		shown, err := runExample(engine.New(engine.Config{}), check)
 		if err != nil {
@@ -72,14 +69,13 @@ func showCheck(out io.Writer, id string) error {
 			id, check.Level, check.Summary, wrap(plain(check.Doc)), indent(shown.manifest), indent(shown.finding), indent(shown.fix))
 		return err
 	}
-	for _, repair := range allRepairs {
+	for _, repair := range defaulting.All {
 		if repair.ID == id {
 			_, err := fmt.Fprintf(out, "%s (repair)\n\n%s\n%s\n", id, wrap(plain("When: "+repair.When+".")), wrap(plain("Patch: "+repair.Does+".")))
 			return err
 		}
-		known = append(known, repair.ID)
 	}
-	return text.Unknown("check", id, known)
+	return text.Unknown("check", id, engine.IDs)
 }
 
 func wrap(paragraphs string) string {

@@ -28,13 +28,13 @@ func runExample(judge *engine.Engine, check *validation.Check) (example, error) 
 	if err != nil {
 		return example{}, err
 	}
-	request := engine.Request{Kind: object.Workload, Object: object.JSON, Source: engine.FromFile}
+	request := engine.Request{Kind: object.Workload, Object: object.JSON, Source: validation.FromFile}
 	switch check.Reads {
 	case validation.StoredObject:
 		if object, err = readExample(fixed, around); err != nil {
 			return example{}, err
 		}
-		request.Stored, request.Source = object.JSON, engine.FromClient
+		request.Stored, request.Source = object.JSON, validation.FromClient
 	case validation.ClusterView:
 		judge = judge.WithCluster(&cluster.Viewer{Stored: around})
 	case validation.DryRuns:

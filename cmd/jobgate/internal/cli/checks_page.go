@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/jobgate/jobgate/defaulting"
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/validation"
 )
@@ -26,7 +27,7 @@ const (
 func writeChecksPage(out io.Writer) error {
 	var page strings.Builder
 	page.WriteString(repairsIntro)
-	for _, repair := range allRepairs {
+	for _, repair := range defaulting.All {
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", repair.ID, repair.When, repair.Does)
 	}
 	page.WriteString(checksIntro)

@@ -106,7 +106,8 @@ func (r *explainRun) add(input *explain.Input, file string, gvk schema.GroupVers
 	if err != nil {
 		return err
 	}
-	return input.AddWorkload(explain.Source{Workload: effective.Workload, File: file, Repaired: effective.Repaired, Denied: effective.Denied})
+	effective.File = file
+	return input.AddWorkload(effective)
 }
 
 func (r *explainRun) answer(ctx context.Context, input *explain.Input, view cluster.Store, options explain.Options) {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/jobgate/jobgate/defaulting"
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // Fix returns a file with each workload's changes written into its text, and their number. All
@@ -76,11 +77,7 @@ const maxRounds = 8
 func (d *Document) fix(changes []defaulting.Change) ([]byte, bool) {
 	current := d
 	for range maxRounds {
-		var batches [][]edit
-		for _, change := range changes {
-			batches = append(batches, current.editsFor(change))
-		}
-		edits := disjoint(batches)
+		edits := disjoint(lists.Map(changes, current.editsFor))
 		if len(edits) == 0 {
 			break
 		}

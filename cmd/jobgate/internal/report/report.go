@@ -2,7 +2,6 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -69,41 +68,25 @@ func (s *Summary) Count(level Level) {
 	*map[Level]*int{Deny: &s.Denials, Repair: &s.Repairs, Warn: &s.Warnings, Unreadable: &s.Errors}[level]++
 }
 
-// count is a number of things, with their name in the singular and the plural.
-type count struct {
-	n         int
-	one, many string
-}
-
-func (c count) String() string {
-	return fmt.Sprint(c.n, " ", text.Plural(c.n, c.one, c.many))
-}
-
-// nonZero words the counts that are not 0.
-func nonZero(counts ...count) (words []string) {
-	for _, c := range counts {
-		if c.n > 0 {
-			words = append(words, c.String())
-		}
+// counted words a number that is not 0, as in "2 denials".
+func counted(n int, noun, after string) []string {
+	if n == 0 {
+		return nil
 	}
-	return words
+	return []string{text.Count(n, noun) + after}
 }
 
 func (s Summary) String() string {
-	line := "Checked " + count{s.Workloads, "workload", "workloads"}.String()
+	line := "Checked " + text.Count(s.Workloads, "workload")
 	if s.Workloads == 0 {
 		line = "Found no Job, CronJob or JobSet"
 	}
-	skipped := nonZero(
-		count{s.Skipped, "other object", "other objects"}, count{s.SkippedFiles, "other file", "other files"},
-		count{s.Excluded, "hidden or excluded path", "hidden or excluded paths"},
-	)
-	if len(skipped) > 0 {
+	if skipped := slices.Concat(counted(s.Skipped, "other object", ""), counted(s.SkippedFiles, "other file", ""), counted(s.Excluded, "hidden or excluded path", "")); len(skipped) > 0 {
 		line += ", and skipped " + text.List("%s", skipped)
 	}
-	results := nonZero(
-		count{s.Errors, "read error", "read errors"}, count{s.Denials, "denial", "denials"}, count{s.Repairs, "pending repair", "pending repairs"},
-		count{s.Warnings, "warning", "warnings"}, count{s.Exempted, "exempted finding", "exempted findings"}, count{s.Fixed, "repair written", "repairs written"},
+	results := slices.Concat(
+		counted(s.Errors, "read error", ""), counted(s.Denials, "denial", ""), counted(s.Repairs, "pending repair", ""),
+		counted(s.Warnings, "warning", ""), counted(s.Exempted, "exempted finding", ""), counted(s.Fixed, "repair", " written"),
 	)
 	if len(results) == 0 && s.Workloads > 0 {
 		results = []string{"no findings"}
