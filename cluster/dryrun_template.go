@@ -12,16 +12,14 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/utils/ptr"
 
+	"github.com/jobgate/jobgate/internal/fault"
+	"github.com/jobgate/jobgate/internal/known"
 	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
 )
-
-// standInUID is for an owner that does not exist yet.
-const standInUID types.UID = "00000000-0000-0000-0000-000000000000"
 
 // trial is the dry runs of one template.
 type trial struct {
@@ -67,16 +65,13 @@ func (t trial) fingerprint() [sha256.Size]byte {
 	for _, keys := range []map[string]string{job.Labels, job.Annotations, job.Spec.Template.Labels, job.Spec.Template.Annotations} {
 		maps.DeleteFunc(keys, func(key, _ string) bool {
 			return strings.HasPrefix(key, "jobset.sigs.k8s.io/") ||
-				slices.Contains(generatedLabels, key) || key == corev1.LastAppliedConfigAnnotation
+				slices.Contains(fault.JobLabels, key) || key == corev1.LastAppliedConfigAnnotation
 		})
 	}
 	encoded, err := json.Marshal([]any{t.Kind, t.Meta.OwnerReferences != nil, t.stored, t.makesPods, t.ranges, job})
 	utilruntime.Must(err)
 	return sha256.Sum256(encoded)
 }
-
-// generatedLabels are those that the API server adds to a Job's pod template.
-var generatedLabels = []string{batchv1.ControllerUidLabel, batchv1.JobNameLabel, "controller-uid", "job-name"}
 
 func (d *DryRunner) tryJob(ctx context.Context, t trial) trialResult {
 	if t.stored && t.Kind == workload.Job {
@@ -126,7 +121,7 @@ func (t trial) newJob() *batchv1.Job {
 	}
 	if t.Kind == workload.Job && !ptr.Deref(job.Spec.ManualSelector, false) && job.Spec.Selector != nil {
 		job.Spec.Selector = nil
-		for _, key := range generatedLabels {
+		for _, key := range fault.JobLabels {
 			delete(job.Spec.Template.Labels, key)
 		}
 	}
@@ -135,7 +130,7 @@ func (t trial) newJob() *batchv1.Job {
 
 func ownerOf(kind workload.Kind, meta *metav1.ObjectMeta) *metav1.OwnerReference {
 	apiVersion, _ := kind.GroupVersionKind().ToAPIVersionAndKind()
-	return &metav1.OwnerReference{APIVersion: apiVersion, Kind: string(kind), Name: meta.Name, UID: cmp.Or(meta.UID, standInUID)}
+	return &metav1.OwnerReference{APIVersion: apiVersion, Kind: string(kind), Name: meta.Name, UID: cmp.Or(meta.UID, fault.StandInUID)}
 }
 
 // otherName keeps the length, which may be at its limit.
@@ -174,7 +169,7 @@ func (d *DryRunner) tryPod(ctx context.Context, t trial, job *batchv1.Job) (resu
 				d.noteUntried(podType.Resource, pod.Namespace, "a dry run needs the pod's "+string(result.missing[0].Kind)+" to exist")
 				return result
 			}
-			if doubt == "" && cmp.Or(t.Meta.Labels[workload.QueueLabel], job.Labels[workload.QueueLabel]) != "" {
+			if doubt == "" && cmp.Or(t.Meta.Labels[known.KueueQueueName], job.Labels[known.KueueQueueName]) != "" {
 				doubt = d.doubtAboutQueue(ctx, a)
 			}
 			result.doubt = cmp.Or(doubt, d.doubtAboutSender(ctx, a, asOwned))

@@ -17,11 +17,12 @@ import (
 	"github.com/jobgate/jobgate/workload"
 )
 
-// StoredWorkload is a workload as the API server holds it.
+// StoredWorkload is a workload as the API server holds it, or else an error.
 type StoredWorkload struct {
 	Kind            workload.Kind
 	Namespace, Name string
 	JSON            []byte
+	Err             error
 	// Finished is true if it will create no more pods.
 	Finished bool
 
@@ -31,8 +32,8 @@ type StoredWorkload struct {
 
 // Workloads yields the stored JobSets, CronJobs and Jobs, but for the Jobs that one of the others created.
 // namespace is empty for all. After an error it goes on with the next kind.
-func (s *Snapshot) Workloads(ctx context.Context, namespace string) iter.Seq2[*StoredWorkload, error] {
-	return func(yield func(*StoredWorkload, error) bool) {
+func (s *Snapshot) Workloads(ctx context.Context, namespace string) iter.Seq[*StoredWorkload] {
+	return func(yield func(*StoredWorkload) bool) {
 		for _, t := range []Type{jobSetType, cronJobType, jobType} {
 			kind, resource := t.Kind, t.Resource
 			if s.lost() != nil || kind == workload.JobSet && !s.serves(ctx, resource.GroupVersion()) {
@@ -45,13 +46,11 @@ func (s *Snapshot) Workloads(ctx context.Context, namespace string) iter.Seq2[*S
 				}
 				switch {
 				case apierrors.IsForbidden(err) && namespace == "":
-					err = fmt.Errorf("the %ss were not checked: you may not list them in all namespaces. Name one with -n", kind)
+					stored = &StoredWorkload{Err: fmt.Errorf("the %ss were not checked: you may not list them in all namespaces. Name one with -n", kind)}
 				case err != nil:
-					err = fmt.Errorf("not all %ss were checked: %w", kind, err)
-				case stored == nil:
-					continue
+					stored = &StoredWorkload{Err: fmt.Errorf("not all %ss were checked: %w", kind, err)}
 				}
-				if !yield(stored, err) {
+				if stored != nil && !yield(stored) {
 					return
 				}
 			}

@@ -66,7 +66,7 @@ func (o *Object) authorship() *authorship {
 		return a
 	}
 	a.meta.Labels, a.meta.Annotations = record.Metadata.Labels, record.Metadata.Annotations
-	if managed := record.Metadata.ManagedFields; !workload.Small(workload.Values(managed)) || json.Unmarshal(managed, &a.managers, apijson.Options) != nil {
+	if managed := record.Metadata.ManagedFields; workload.Values(managed) > workload.MaxValues || json.Unmarshal(managed, &a.managers, apijson.Options) != nil {
 		a.managers = nil
 	}
 	for _, m := range a.managers {

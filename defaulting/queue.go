@@ -10,6 +10,7 @@ import (
 
 	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/known"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -107,7 +108,7 @@ func (p *patcher) restoreQueueFields(t template, fields []queueField) {
 // A controller's copy, such as MultiKueue's, has the annotation of an apply but is never applied.
 func (p *patcher) startedByKueue(templates []template) bool {
 	labels := p.stored.authorship().meta.Labels
-	queued := labels[kueuePrefix+"queue-name"] != "" || len(templates) > 0 && bytes.Contains(templates[0].stored.podMetadata().Labels, []byte(`"`+kueuePrefix))
+	queued := labels[known.KueueQueueName] != "" || len(templates) > 0 && bytes.Contains(templates[0].stored.podMetadata().Labels, []byte(`"`+kueuePrefix))
 	return queued && labels[workload.MultiKueueOrigin] == "" && len(p.stored.Metadata.OwnerReferences) == 0
 }
 

@@ -12,7 +12,6 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/jobgate/jobgate/internal/cmdline"
-	"github.com/jobgate/jobgate/internal/known"
 	"github.com/jobgate/jobgate/internal/text"
 )
 
@@ -69,7 +68,7 @@ func (x examiner) sidecarRunning(p *pod, template *corev1.PodSpec) *Diagnosis {
 }
 
 func endless(command, args []string) bool {
-	return cmdline.Of(command, args).Endless(known.Servers) != ""
+	return cmdline.Of(command, args).Endless() != ""
 }
 
 // serversRunning finds a JobSet whose work has ended, while its success policy also waits for stages that only serve.

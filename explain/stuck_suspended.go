@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
+	"github.com/jobgate/jobgate/internal/known"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -66,7 +67,7 @@ func (x examiner) suspension(o *object) Diagnosis {
 		return d
 	}
 	d := Diagnosis{Problem: SuspendedByUser, Summary: "Its spec.suspend is true", Advice: resume, Since: o.suspendedAt(), state: Suspended}
-	switch queue := o.Meta.Labels[workload.QueueLabel]; {
+	switch queue := o.Meta.Labels[known.KueueQueueName]; {
 	case owner.Kind == string(workload.JobSet) || owner.Kind == string(TrainJob):
 		d.Summary, d.Advice = fmt.Sprintf("%s %s keeps it suspended", owner.Kind, owner.Name), "Explain that instead."
 		d.Command = fmt.Sprintf("jobgate explain -n %s %s", o.Meta.Namespace, typeAndName(owner.Kind, owner.Name))
@@ -109,7 +110,7 @@ func (x examiner) inKueue(q *queued) Diagnosis {
 		d.Advice = "The check's own controller must pass it. Look at that controller, and at what it waits for."
 	case strings.HasPrefix(reserved.Message, "LocalQueue") && (strings.HasSuffix(reserved.Message, "doesn't exist") || strings.HasSuffix(reserved.Message, "missing")):
 		d.Problem, d.Summary = KueueNoQueue, "It waits in Kueue for a queue that does not exist"
-		d.Advice = fmt.Sprintf("Set the label %s to a LocalQueue of this namespace, or create this one.", workload.QueueLabel)
+		d.Advice = fmt.Sprintf("Set the label %s to a LocalQueue of this namespace, or create this one.", known.KueueQueueName)
 		d.Command = fmt.Sprintf("kubectl get -n %s localqueues", q.Metadata.namespace())
 	case strings.HasPrefix(reserved.Message, "LocalQueue") || strings.HasPrefix(reserved.Message, "ClusterQueue"):
 		d.Problem, d.Summary = KueueNoQueue, fmt.Sprintf("It waits in Kueue, whose queue %s admits nothing", queue)

@@ -5,16 +5,12 @@ import (
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/jobgate/jobgate/internal/jobsetapi"
 )
 
 // Reasons are all that the Job controller gives for a failed Job.
-var Reasons = []string{
-	batchv1.JobReasonPodFailurePolicy,
-	batchv1.JobReasonBackoffLimitExceeded,
-	batchv1.JobReasonDeadlineExceeded,
-	batchv1.JobReasonMaxFailedIndexesExceeded,
-	batchv1.JobReasonFailedIndexes,
-}
+var Reasons = jobsetapi.FailureReasons
 
 // CanFailFor reports whether some series of failures ends the Job for this reason.
 func (j *Job) CanFailFor(reason string) bool {

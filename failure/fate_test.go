@@ -26,7 +26,7 @@ type replay struct {
 
 // once plays one Job, and counts the attempts of its first index.
 func (p replay) once(failing int32) (attempts failure.Attempts, ending failure.Ending, failed bool) {
-	run := p.job.Start()
+	run := testkit.Start(p.job)
 	run.Succeeded = int64(p.job.Template.Pods() - failing)
 	if p.inPlace {
 		// A restart is counted once the next attempt has begun.
@@ -52,7 +52,7 @@ func (p replay) once(failing int32) (attempts failure.Attempts, ending failure.E
 
 // together fails every index once in each round.
 func (p replay) together() (ending failure.Ending, failed bool) {
-	run := p.job.Start()
+	run := testkit.Start(p.job)
 	for i := int32(0); i < forEver && !failed && !p.inPlace; i++ {
 		p.pod.Index = i % p.job.Template.Pods()
 		run.Fail(p.pod)

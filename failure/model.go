@@ -1,6 +1,6 @@
 // Package failure models what the kubelet and the Job and JobSet controllers do with a failed pod.
 //
-// It answers for one failure (Job.Match, Run, JobSet.Decide) and, exactly, for sets of them
+// It answers for one failure (Job.Match, Job.Ending, JobSet.Decide) and, exactly, for sets of them
 // (Job.Reaching, Job.Shadow, Job.CanFailFor, JobSet.Shadow).
 package failure
 

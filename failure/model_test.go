@@ -78,7 +78,7 @@ func endings(job *failure.Job) (all []failure.Ending) {
 	pods := job.Template.Pods()
 	for _, pod := range singleFailures(job, "injected") {
 		for failing := int32(1); failing <= pods; failing++ {
-			run := job.Start()
+			run := testkit.Start(job)
 			run.Succeeded = int64(pods - failing)
 			for range 10 {
 				pod.Index = int32(run.FailedIndexes)

@@ -43,7 +43,7 @@ func stateOfJob(job *batchv1.Job) jobState {
 }
 
 // compareJob waits until the controller has dealt with the pod, and the Job stands as the model says.
-func (p *play) compareJob(uid types.UID, run *failure.Run, pod *corev1.Pod) error {
+func (p *play) compareJob(uid types.UID, run *testkit.Run, pod *corev1.Pod) error {
 	ending, failed := run.Ending()
 	want := jobState{run.Failed, run.Succeeded, run.FailedIndexes, ending}
 	return poll(func() error {
@@ -156,7 +156,7 @@ func (p *play) compareDecision(job *failure.Job, ending failure.Ending) error {
 
 // awaitDeadline compares the first Job only: each later one ends the same way.
 func (p *play) awaitDeadline(job *failure.Job) error {
-	run := job.Start()
+	run := testkit.Start(job)
 	if _, failed := run.Ending(); failed {
 		return errors.New("the model fails a Job that has just started")
 	}

@@ -149,7 +149,7 @@ func (p *play) failJob(job *failure.Job) (ending failure.Ending, failed bool, er
 	if err != nil {
 		return ending, false, err
 	}
-	run, restarts := job.Start(), map[string]int64{}
+	run, restarts := testkit.Start(job), map[string]int64{}
 	for range maxSteps {
 		live := int(job.Template.Pods()) - int(run.Succeeded+run.FailedIndexes)
 		if live == 0 {
@@ -182,7 +182,7 @@ func completionIndex(pod *corev1.Pod) int32 {
 }
 
 // nextEvent records one event in the model, and returns the pod status that tells the controller of it.
-func (p *play) nextEvent(job *failure.Job, run *failure.Run, pod *corev1.Pod, restarts map[string]int64, live int) corev1.PodStatus {
+func (p *play) nextEvent(job *failure.Job, run *testkit.Run, pod *corev1.Pod, restarts map[string]int64, live int) corev1.PodStatus {
 	run.Restarts -= restarts[pod.Name]
 	// The last success would complete the Job, which is not what is under test.
 	if p.rand.IntN(5) == 0 && (live > 1 || run.FailedIndexes > 0) {

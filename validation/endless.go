@@ -32,7 +32,7 @@ func (e endless) path() fieldpath.Path {
 }
 
 func endlessOf(c workload.Container) (endless, bool) {
-	switch program := cmdline.Of(c.Command, c.Args).Endless(known.Servers); program {
+	switch program := cmdline.Of(c.Command, c.Args).Endless(); program {
 	case "":
 	case cmdline.Loop:
 		return endless{c, program, "while", false}, true

@@ -3,15 +3,14 @@ package validation
 import (
 	"fmt"
 	"maps"
-	"math/big"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -155,26 +154,9 @@ func howManyFit(perPod corev1.ResourceList, limits *corev1.ResourceQuota) int64 
 }
 
 // startingTogether groups the templates by the stages that must have completed before they are created.
-func startingTogether(p *Pass) (groups [][]*workload.Template) {
+func startingTogether(p *Pass) [][]*workload.Template {
 	if p.Kind != workload.JobSet {
 		return [][]*workload.Template{p.Templates}
 	}
-	completed, groupOf := make([]big.Int, len(p.Templates)), map[string]int{}
-	for _, t := range p.Templates {
-		done := &completed[t.Index]
-		for _, dependency := range p.dependencies(t) {
-			if earlier, waits := p.stages().awaited(t, dependency); waits {
-				if done.Or(done, &completed[earlier.Index]); dependency.Status == jobset.DependencyComplete {
-					done.SetBit(done, earlier.Index, 1)
-				}
-			}
-		}
-		group, known := groupOf[string(done.Bytes())]
-		if !known {
-			group, groups = len(groups), append(groups, nil)
-			groupOf[string(done.Bytes())] = group
-		}
-		groups[group] = append(groups[group], t)
-	}
-	return groups
+	return lists.GroupBy(p.Templates, func(t *workload.Template) string { return string(p.stages().completeBefore[t.Index].Bytes()) })
 }

@@ -23,8 +23,10 @@ type stages struct {
 	firstWins bool
 	// jobs counts the Jobs of all templates.
 	jobs int64
-	// left caches targetsLeft.
-	left []int
+	// completeBefore has, for each template, a bit for each one that is sure to have completed before it is created.
+	completeBefore []big.Int
+	// targetBits has a bit for each of the targets.
+	targetBits big.Int
 	// prerequisites are the templates for whose completion another one waits.
 	prerequisites sets.Set[*workload.Template]
 	// servers caches Pass.servers, once serversKnown is true.
@@ -39,6 +41,7 @@ func (p *Pass) stages() *stages {
 	}
 	policy := p.JobSet.Spec.SuccessPolicy
 	s := &stages{byName: map[string]*workload.Template{}, targets: sets.New[*workload.Template](), prerequisites: sets.New[*workload.Template]()}
+	s.completeBefore = make([]big.Int, len(p.Templates))
 	named, live := sets.New(policy.TargetReplicatedJobs...), []*workload.Template(nil)
 	var needed int64
 	for _, t := range p.Templates {
@@ -47,9 +50,13 @@ func (p *Pass) stages() *stages {
 			continue
 		}
 		live = append(live, t)
+		done := &s.completeBefore[t.Index]
 		for _, dependency := range p.dependencies(t) {
-			if earlier, waits := s.awaited(t, dependency); waits && dependency.Status == jobset.DependencyComplete {
-				s.prerequisites.Insert(earlier)
+			if earlier, waits := s.awaited(t, dependency); waits {
+				if done.Or(done, &s.completeBefore[earlier.Index]); dependency.Status == jobset.DependencyComplete {
+					done.SetBit(done, earlier.Index, 1)
+					s.prerequisites.Insert(earlier)
+				}
 			}
 		}
 		s.jobs += int64(t.Replicas)
@@ -62,6 +69,9 @@ func (p *Pass) stages() *stages {
 	// With the operator All and targets that have no Jobs, the first Job of any template to succeed completes the JobSet.
 	if policy.Operator == jobset.OperatorAll && needed == 0 {
 		s.targets.Insert(live...)
+	}
+	for t := range s.targets {
+		s.targetBits.SetBit(&s.targetBits, t.Index, 1)
 	}
 	p.cachedStages = s
 	return s
@@ -90,31 +100,14 @@ func (p *Pass) awaitedAmong(stuck []*workload.Template) func(*workload.Template)
 // targetsLeft returns how many targets may still have to complete, once t is created, for the JobSet to.
 func (p *Pass) targetsLeft(t *workload.Template) int {
 	s := p.stages()
-	if s.left != nil {
-		return s.left[t.Index]
-	}
 	needed := len(s.targets)
 	if s.firstWins {
 		needed = min(needed, 1)
 	}
-	// complete holds, by index, the targets that are sure to have completed before each stage is created.
-	complete := make([]big.Int, len(p.Templates))
-	for _, stage := range p.Templates {
-		done, count := &complete[stage.Index], 0
-		for _, dependency := range p.dependencies(stage) {
-			if earlier, waits := s.awaited(stage, dependency); waits {
-				done.Or(done, &complete[earlier.Index])
-				if dependency.Status == jobset.DependencyComplete && s.targets.Has(earlier) {
-					done.SetBit(done, earlier.Index, 1)
-				}
-			}
-		}
-		for _, word := range done.Bits() {
-			count += bits.OnesCount(uint(word))
-		}
-		s.left = append(s.left, max(needed-count, 0))
+	for _, word := range new(big.Int).And(&s.completeBefore[t.Index], &s.targetBits).Bits() {
+		needed -= bits.OnesCount(uint(word))
 	}
-	return s.left[t.Index]
+	return max(needed, 0)
 }
 
 // stall is why a template's Jobs never succeed.

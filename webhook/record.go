@@ -34,7 +34,7 @@ const notesAnnotation = "notes"
 func (h *handler) record(req *request, a answer) {
 	for outcome, remarks := range a.remarks {
 		if len(remarks) > 0 {
-			a.annotate(string(outcome), listPaths(remarks))
+			a.AuditAnnotations[string(outcome)] = listPaths(remarks)
 		}
 	}
 	if len(a.remarks[denied]) > 0 {

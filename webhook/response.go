@@ -24,14 +24,7 @@ type answer struct {
 }
 
 func admitted(warnings ...string) answer {
-	return answer{AdmissionResponse: &admissionv1.AdmissionResponse{Allowed: true, Warnings: warnings}, remarks: map[outcome][]engine.Remark{}}
-}
-
-func (a answer) annotate(key, value string) {
-	if a.AuditAnnotations == nil {
-		a.AuditAnnotations = map[string]string{}
-	}
-	a.AuditAnnotations[key] = value
+	return answer{AdmissionResponse: &admissionv1.AdmissionResponse{Allowed: true, Warnings: warnings, AuditAnnotations: map[string]string{}}, remarks: map[outcome][]engine.Remark{}}
 }
 
 // result labels the count of admissions.
@@ -88,7 +81,7 @@ func auditAnswer(repairs engine.Repairs, verdict engine.Verdict) answer {
 	a.addRepairs(unrepaired, repairs)
 	a.addFindings(verdict)
 	if notes := warnings(slices.Concat(verdict.Gaps, verdict.Notes), nil, findingWarningRunes); len(notes) > 0 {
-		a.annotate(notesAnnotation, strings.Join(notes, " "))
+		a.AuditAnnotations[notesAnnotation] = strings.Join(notes, " ")
 	}
 	return a
 }

@@ -16,6 +16,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 	"sigs.k8s.io/jobset/pkg/constants"
 
+	"github.com/jobgate/jobgate/internal/fault"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 )
 
@@ -27,7 +28,6 @@ const (
 	keyPrefix = "jobset.sigs.k8s.io/"
 	// bookkeepingBytes is more than all the controller's annotations take.
 	bookkeepingBytes = 4096
-	uidLength        = 36
 )
 
 // nameLabel is a label whose value the author chose, and which may therefore be invalid.
@@ -101,7 +101,7 @@ func (t *Template) Child() *batchv1.Job {
 func (p *jobSetParent) bookkeeping(t *Template) map[string]string {
 	hash := sha1.Sum([]byte(p.Namespace + "/" + t.submitted.Name))
 	return map[string]string{
-		jobset.JobSetUIDKey:          cmp.Or(string(p.UID), strings.Repeat("0", uidLength)),
+		jobset.JobSetUIDKey:          cmp.Or(string(p.UID), fault.StandInUID),
 		jobset.JobKey:                hex.EncodeToString(hash[:]),
 		constants.RestartsKey:        "0",
 		jobset.JobIndexKey:           strconv.Itoa(int(t.Replicas - 1)),

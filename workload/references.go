@@ -9,10 +9,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/known"
 )
-
-// QueueLabel names the Kueue LocalQueue of a Job or JobSet.
-const QueueLabel = "kueue.x-k8s.io/queue-name"
 
 // The kinds of object that a workload may refer to.
 const (
@@ -58,14 +56,14 @@ func (w *Workload) References() iter.Seq[Reference] {
 			}
 		}
 		if w.Kind == JobSet {
-			add(LocalQueue, w.Meta.Labels[QueueLabel], "", func() fieldpath.Path { return fieldpath.New("metadata", "labels").Key(QueueLabel) })
+			add(LocalQueue, w.Meta.Labels[known.KueueQueueName], "", func() fieldpath.Path { return fieldpath.New("metadata", "labels").Key(known.KueueQueueName) })
 		}
 		for _, t := range w.Templates {
 			if t.Job == nil || t.Pods() <= 0 {
 				continue
 			}
 			if w.Kind != JobSet {
-				add(LocalQueue, t.Written.Labels[QueueLabel], "", func() fieldpath.Path { return t.Path("metadata", "labels").Key(QueueLabel) })
+				add(LocalQueue, t.Written.Labels[known.KueueQueueName], "", func() fieldpath.Path { return t.Path("metadata", "labels").Key(known.KueueQueueName) })
 			}
 			t.podReferences(add)
 			t.environmentReferences(add)

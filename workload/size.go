@@ -23,14 +23,9 @@ func Values(document []byte) int {
 	return 1 + bytes.Count(document, []byte(",")) + bytes.Count(document, []byte("{")) + bytes.Count(document, []byte("["))
 }
 
-// Small reports whether a document with that many Values needs no CheckSize.
-func Small(values int) bool {
-	return values <= MaxValues
-}
-
 // CheckSize returns an error for an object past the limits. Malformed JSON is the decoder's to report.
 func CheckSize(raw []byte) error {
-	if Small(Values(raw)) {
+	if Values(raw) <= MaxValues {
 		return nil
 	}
 	const templateDepth = 3

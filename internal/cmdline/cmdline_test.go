@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/jobgate/jobgate/internal/cmdline"
-	"github.com/jobgate/jobgate/internal/known"
 )
 
 func bash(script string) cmdline.Line {
@@ -52,7 +51,7 @@ func TestEndless(t *testing.T) {
 		"cloud-sql-proxy --version":                                  "",
 		"sleep infinity; (":                                          "",
 	} {
-		if got := bash(script).Endless(known.Servers); got != want {
+		if got := bash(script).Endless(); got != want {
 			t.Errorf("%q: got %q, want %q", script, got, want)
 		}
 	}
@@ -66,7 +65,7 @@ func TestScriptsPastTheLimitsAreNotRead(t *testing.T) {
 		nested(cmdline.MaxBrackets): "sleep", nested(cmdline.MaxBrackets + 1): "",
 		padded(cmdline.MaxScriptBytes): "sleep", padded(cmdline.MaxScriptBytes + 1): "",
 	} {
-		if got := bash(script).Endless(known.Servers); got != want {
+		if got := bash(script).Endless(); got != want {
 			t.Errorf("a script of %d bytes: got %q, want %q", len(script), got, want)
 		}
 	}

@@ -11,54 +11,33 @@ import (
 // Loop is the name that Endless gives to a loop with no way out.
 const Loop = "the loop"
 
-// Servers tells which programs run until they are stopped.
-type Servers struct {
-	// Programs has every name for which Serves may be true. A script that has none is not parsed for them.
-	Programs []string
-	Serves   func(Line) bool
-}
-
 // Endless returns the program, or Loop, in which the line stays for ever unless something fails first. It returns ""
 // if the line may exit with success.
-func (l Line) Endless(servers Servers) string {
+func (l Line) Endless() string {
 	source, _, found := l.Script()
 	if !found {
-		return servers.name(l.unwrapped())
+		return l.unwrapped().server()
 	}
-	if whole := (Line{source}); !whole.Mentions("while") && !whole.Mentions(servers.Programs...) {
+	if whole := (Line{source}); !whole.Mentions("while") && !whole.Mentions(serverPrograms...) {
 		return ""
 	}
 	s, parsed := parse(source)
 	if !parsed {
 		return ""
 	}
-	f := flow{s, servers}
 	reached := s.Stmts
-	if i := slices.IndexFunc(reached, f.mayEndScript); i >= 0 {
+	if i := slices.IndexFunc(reached, s.mayEndScript); i >= 0 {
 		reached = reached[:i]
 	}
-	return f.inList(reached)
-}
-
-func (s Servers) name(l Line) string {
-	if s.Serves(l) {
-		return l.Program()
-	}
-	return ""
-}
-
-// flow follows a script along the way that it takes when nothing fails.
-type flow struct {
-	*script
-	servers Servers
+	return s.inList(reached)
 }
 
 // mayEndScript reports whether anything in the statement can end the script with success, or stop one of its programs.
-func (f flow) mayEndScript(stmt *syntax.Stmt) bool {
+func (s *script) mayEndScript(stmt *syntax.Stmt) bool {
 	return anyCall(stmt, func(call *syntax.CallExpr) bool {
-		switch line := f.line(call); {
+		switch line := s.line(call); {
 		case name(call) == "exec":
-			return len(line) > 0 && !f.servers.Serves(line)
+			return len(line) > 0 && line.server() == ""
 		case line.Program() == "exit":
 			code, _ := strconv.Atoi(strings.Join(line.Args(), ""))
 			return code == 0
@@ -68,11 +47,12 @@ func (f flow) mayEndScript(stmt *syntax.Stmt) bool {
 	})
 }
 
-func (f flow) inList(stmts []*syntax.Stmt) string {
+// inList follows the statements along the way that they take when nothing fails.
+func (s *script) inList(stmts []*syntax.Stmt) string {
 	// latest is about the last statement that was put in the background, and earliest about any of them.
 	var latest, earliest string
 	for _, stmt := range stmts {
-		endless := f.inCommand(stmt.Cmd)
+		endless := s.inCommand(stmt.Cmd)
 		if stmt.Background {
 			if latest = endless; earliest == "" {
 				earliest = endless
@@ -80,7 +60,7 @@ func (f flow) inList(stmts []*syntax.Stmt) string {
 			continue
 		}
 		if call, isCall := stmt.Cmd.(*syntax.CallExpr); isCall && name(call) == "wait" {
-			switch args := f.line(call).Args(); {
+			switch args := s.line(call).Args(); {
 			case len(args) == 0:
 				endless = earliest
 			case args[0] == "$(!)":
@@ -94,20 +74,20 @@ func (f flow) inList(stmts []*syntax.Stmt) string {
 	return ""
 }
 
-func (f flow) inCommand(command syntax.Command) string {
+func (s *script) inCommand(command syntax.Command) string {
 	switch command := command.(type) {
 	case *syntax.CallExpr:
-		return f.servers.name(f.line(command))
+		return s.line(command).server()
 	case *syntax.Block:
-		return f.inList(command.Stmts)
+		return s.inList(command.Stmts)
 	case *syntax.Subshell:
-		return f.inList(command.Stmts)
+		return s.inList(command.Stmts)
 	case *syntax.BinaryCmd:
-		return f.inChain(command)
+		return s.inChain(command)
 	case *syntax.WhileClause:
 		leaves := func(call *syntax.CallExpr) bool { return name(call) == "break" || name(call) == "return" }
 		// A function from a sourced file may exit.
-		if !f.opaque && !command.Until && len(command.Cond) == 1 && f.alwaysTrue(command.Cond[0]) && !anyCall(command, leaves) {
+		if !s.opaque && !command.Until && len(command.Cond) == 1 && s.alwaysTrue(command.Cond[0]) && !anyCall(command, leaves) {
 			return Loop
 		}
 	}
@@ -115,7 +95,7 @@ func (f flow) inCommand(command syntax.Command) string {
 }
 
 // inChain follows commands that are joined by && and ||, up to the first that is a test or runs only after a failure.
-func (f flow) inChain(chain *syntax.BinaryCmd) string {
+func (s *script) inChain(chain *syntax.BinaryCmd) string {
 	if chain.Op != syntax.AndStmt && chain.Op != syntax.OrStmt {
 		return ""
 	}
@@ -138,12 +118,12 @@ func (f flow) inChain(chain *syntax.BinaryCmd) string {
 	if i := slices.IndexFunc(stmts, isTest); i >= 0 {
 		stmts = stmts[:i]
 	}
-	return f.inList(stmts)
+	return s.inList(stmts)
 }
 
-func (f flow) alwaysTrue(condition *syntax.Stmt) bool {
+func (s *script) alwaysTrue(condition *syntax.Stmt) bool {
 	call, isCall := condition.Cmd.(*syntax.CallExpr)
-	return isCall && !condition.Negated && slices.Contains([]string{"true", ":", "sleep"}, f.line(call).Program())
+	return isCall && !condition.Negated && slices.Contains([]string{"true", ":", "sleep"}, s.line(call).Program())
 }
 
 func anyCall(root syntax.Node, matches func(*syntax.CallExpr) bool) bool {

@@ -2,6 +2,7 @@ package cmdline
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 )
 
@@ -58,12 +59,10 @@ func (h PodHost) standsAlone() bool {
 // CutIndex splits a name that ends in a dash and a number.
 func CutIndex(name string) (stem string, index int, found bool) {
 	const maxDigits = 9
-	i, scale := len(name), 1
-	for ; i > 0 && len(name)-i < maxDigits && '0' <= name[i-1] && name[i-1] <= '9'; i-- {
-		index, scale = index+int(name[i-1]-'0')*scale, scale*10
-	}
-	if i == len(name) || i == 0 || name[i-1] != '-' {
+	stem, digits, found := strings.CutLast(name, "-")
+	if !found || digits == "" || len(digits) > maxDigits || strings.Trim(digits, "0123456789") != "" {
 		return name, 0, false
 	}
-	return name[:i-1], index, true
+	index, _ = strconv.Atoi(digits)
+	return stem, index, true
 }

@@ -128,8 +128,8 @@ func exitCodes(s *site) string {
 	return "exit codes must be in rising order. Write " + text.Clip(strings.ReplaceAll(fmt.Sprint(slices.Compact(codes)), " ", ", "), maxName)
 }
 
-// jobLabels are those that the API server gives a Job's pods.
-var jobLabels = []string{batchv1.JobNameLabel, batchv1.ControllerUidLabel, "job-name", "controller-uid"}
+// JobLabels are those that the API server gives a Job's pods.
+var JobLabels = []string{batchv1.JobNameLabel, batchv1.ControllerUidLabel, "job-name", "controller-uid"}
 
 func podLabels(s *site) string {
 	manual := s.job.Field("manualSelector").is(true)
@@ -137,7 +137,7 @@ func podLabels(s *site) string {
 	case s.err.Origin != "":
 		return ""
 	case last.Kind == fieldpath.MapKey:
-		return when(slices.Contains(jobLabels, last.Name), "Kubernetes sets the label %s itself, to a value for each new Job. Remove it", last.Name)
+		return when(slices.Contains(JobLabels, last.Name), "Kubernetes sets the label %s itself, to a value for each new Job. Remove it", last.Name)
 	case !manual && !s.job.Field("selector").Present():
 		s.cause = s.Path.Key(batchv1.ControllerUidLabel)
 	default:

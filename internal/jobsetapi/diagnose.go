@@ -89,9 +89,10 @@ func (d *diagnosis) target(path fieldpath.Path, name string) {
 }
 
 var (
-	ruleName       = regexp.MustCompile(`^[A-Za-z]([\w,:]*\w)?$`)
-	notInRuleName  = regexp.MustCompile(`[^\w,:]+`)
-	failureReasons = []string{
+	ruleName      = regexp.MustCompile(`^[A-Za-z]([\w,:]*\w)?$`)
+	notInRuleName = regexp.MustCompile(`[^\w,:]+`)
+	// FailureReasons are those that a rule may name.
+	FailureReasons = []string{
 		batchv1.JobReasonPodFailurePolicy, batchv1.JobReasonBackoffLimitExceeded, batchv1.JobReasonDeadlineExceeded,
 		batchv1.JobReasonMaxFailedIndexesExceeded, batchv1.JobReasonFailedIndexes,
 	}
@@ -143,8 +144,8 @@ func (d *diagnosis) rule(path fieldpath.Path, rule jobset.FailurePolicyRule) {
 		d.target(path.Field("targetReplicatedJobs").Index(i), target)
 	}
 	for i, reason := range rule.OnJobFailureReasons {
-		if !slices.Contains(failureReasons, reason) {
-			d.add(path.Field("onJobFailureReasons").Index(i), "%s", fault.NotOneOf("the reason for a Job's failure", reason, failureReasons))
+		if !slices.Contains(FailureReasons, reason) {
+			d.add(path.Field("onJobFailureReasons").Index(i), "%s", fault.NotOneOf("the reason for a Job's failure", reason, FailureReasons))
 		}
 	}
 }

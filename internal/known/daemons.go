@@ -5,8 +5,6 @@ package known
 import (
 	"slices"
 	"strings"
-
-	"github.com/jobgate/jobgate/internal/cmdline"
 )
 
 // Daemon is a helper that people run beside their work, and that runs until it is stopped.
@@ -59,42 +57,6 @@ func DaemonOf(program string) (Daemon, bool) {
 		}
 	}
 	return Daemon{}, false
-}
-
-// Servers knows the command lines that run until they are stopped.
-var Servers = cmdline.Servers{Programs: serverPrograms(), Serves: serves}
-
-func serverPrograms() []string {
-	programs := []string{"sleep", "tail", "sshd"}
-	for _, d := range Daemons {
-		programs = append(programs, d.Programs...)
-	}
-	return programs
-}
-
-func serves(line cmdline.Line) bool {
-	args := line.Args()
-	switch line.Program() {
-	// sleep(1) of GNU coreutils, which reads its argument with strtod(3)
-	case "sleep":
-		return len(args) == 1 && (strings.EqualFold(args[0], "infinity") || strings.EqualFold(args[0], "inf"))
-	// tail(1)
-	case "tail":
-		return (hasShortFlag(args, "fF") || cmdline.Line(args).Mentions("--follow")) && !cmdline.Line(args).Mentions("--pid")
-	// sshd(8): -D stays in the foreground, -d serves one connection, and the others only print or test
-	case "sshd":
-		return hasShortFlag(args, "D") && !hasShortFlag(args, "dtTGV")
-	}
-	d, found := DaemonOf(line.Program())
-	return found && d.Stays(args)
-}
-
-// hasShortFlag looks for one of the letters in groups of flags, such as -De. A longer word is a flag with its value.
-func hasShortFlag(args []string, letters string) bool {
-	const maxGroup = 5
-	return slices.ContainsFunc(args, func(arg string) bool {
-		return len(arg) <= maxGroup && strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, letters)
-	})
 }
 
 // QuitSigns holds, in lower case, what shows in a command or a variable when something stops a helper.

@@ -10,38 +10,23 @@ import (
 	"github.com/jobgate/jobgate/cmd/jobgate/internal/manifest"
 	"github.com/jobgate/jobgate/cmd/jobgate/internal/report"
 	"github.com/jobgate/jobgate/engine"
-	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/validation"
 )
 
-// listed is a stored workload and what was made of it, or else an error.
-type listed struct {
-	stored  *cluster.StoredWorkload
-	outcome outcome
-	err     error
-}
-
 // audit checks the workloads that are stored in the target's namespace.
 func (c *checkRun) audit(ctx context.Context) {
 	collectLessOften()
-	workloads := func(yield func(listed) bool) {
-		for stored, err := range c.snapshot.Workloads(ctx, c.namespace) {
-			if !yield(listed{stored: stored, err: err}) {
-				return
-			}
+	for r := range inParallel(c.workers(), c.snapshot.Workloads(ctx, c.namespace), func(stored *cluster.StoredWorkload) reading[outcome] {
+		if stored.Err != nil {
+			return reading[outcome]{err: &manifest.Error{Err: stored.Err}}
 		}
-	}
-	for l := range inParallel(c.workers(), workloads, func(l listed) listed {
-		if l.err == nil {
-			l.outcome = c.checkStored(ctx, l.stored)
-		}
-		return l
+		return reading[outcome]{value: c.checkStored(ctx, stored)}
 	}) {
-		if l.err != nil {
-			c.reportError(&manifest.Error{Err: l.err})
+		if r.err != nil {
+			c.reportError(r.err)
 		} else {
-			c.reportWorkload(l.outcome)
+			c.reportWorkload(r.value)
 		}
 	}
 }
@@ -58,11 +43,5 @@ func (c *checkRun) checkStored(ctx context.Context, stored *cluster.StoredWorklo
 	if !stored.Finished {
 		judge = c.engineFor(&cluster.Viewer{Stored: c.stored}, stored)
 	}
-	return checkObject(ctx, judge, engine.Request{Source: validation.FromStorage}, object, noText{})
+	return checkObject(ctx, judge, engine.Request{Source: validation.FromStorage}, manifest.Entry{Object: object})
 }
-
-// noText is the source of a stored workload, which has no lines and no comments.
-type noText struct{}
-
-func (noText) Locate(fieldpath.Path) manifest.Position { return manifest.Position{} }
-func (noText) Ignores(string, fieldpath.Path) bool     { return false }

@@ -21,16 +21,9 @@ type outcome struct {
 	exempted int
 }
 
-// source is the text that a workload came from.
-type source interface {
-	Locate(fieldpath.Path) manifest.Position
-	// Ignores reports whether a comment exempts a finding.
-	Ignores(id string, path fieldpath.Path) bool
-}
-
 // checkEntry runs on several cores at once.
 func (c *checkRun) checkEntry(ctx context.Context, judge *engine.Engine, entry manifest.Entry) outcome {
-	o := checkObject(ctx, judge, engine.Request{Namespace: c.namespace, Source: validation.FromFile, Spelling: entry.Spelling}, entry.Object, entry)
+	o := checkObject(ctx, judge, engine.Request{Namespace: c.namespace, Source: validation.FromFile, Spelling: entry.Spelling}, entry)
 	for _, repeat := range entry.Repeats() {
 		message := fmt.Sprintf("this key is also on line %d, and the last one wins. Remove one.", repeat.Earlier)
 		o.add(entry.Object, report.Warn, repeat.Position, engine.Remark{Path: repeat.Path, Message: message})
@@ -44,17 +37,17 @@ func (c *checkRun) checkEntry(ctx context.Context, judge *engine.Engine, entry m
 }
 
 // checkObject fills the object into the request.
-func checkObject(ctx context.Context, judge *engine.Engine, request engine.Request, object manifest.Object, from source) (o outcome) {
-	request.Kind, request.Object = object.Workload, object.JSON
+func checkObject(ctx context.Context, judge *engine.Engine, request engine.Request, entry manifest.Entry) (o outcome) {
+	request.Kind, request.Object = entry.Workload, entry.JSON
 	repairs, verdict := judge.Check(ctx, request)
 	o.exempted = len(verdict.Exempted) + len(repairs.Exempted)
 	// The engine is not told of comments: a cluster never sees them, so its webhook still makes the repair that one exempts.
 	addRemarks := func(level report.Level, remarks []engine.Remark) {
 		for _, remark := range remarks {
-			if from.Ignores(remark.Check, remark.Path) {
+			if entry.Ignores(remark.Check, remark.Path) {
 				o.exempted++
 			} else {
-				o.add(object, level, from.Locate(remark.Path), remark)
+				o.add(entry.Object, level, entry.Locate(remark.Path), remark)
 			}
 		}
 	}
@@ -62,10 +55,10 @@ func checkObject(ctx context.Context, judge *engine.Engine, request engine.Reque
 	addRemarks(report.Repair, repairs.Remarks(engine.Pending))
 	addRemarks(report.Warn, slices.Concat(verdict.Spared, verdict.Warned))
 	for _, gap := range verdict.Gaps {
-		o.add(object, report.Unreadable, from.Locate(fieldpath.New("kind")), engine.Remark{Message: gap})
+		o.add(entry.Object, report.Unreadable, entry.Locate(fieldpath.New("kind")), engine.Remark{Message: gap})
 	}
 	for _, note := range verdict.Notes {
-		o.add(object, report.Warn, from.Locate(ignoreAnnotation), engine.Remark{Message: note})
+		o.add(entry.Object, report.Warn, entry.Locate(ignoreAnnotation), engine.Remark{Message: note})
 	}
 	return o
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/jobgate/jobgate/cluster"
 	"github.com/jobgate/jobgate/cmd/jobgate/internal/manifest"
+	"github.com/jobgate/jobgate/cmd/jobgate/internal/walk"
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
@@ -53,17 +55,12 @@ func runExample(judge *engine.Engine, check *validation.Check) (example, error) 
 
 // readExample returns the last document, which is the workload, and adds the others to around.
 func readExample(stream []byte, around *cluster.Files) (last manifest.Object, err error) {
-	for document := range manifest.Split(bytes.NewReader(stream), manifest.Source{}) {
-		for _, entry := range document.Read() {
-			if entry.Err != nil {
-				return last, entry.Err
-			}
-			if last, err = entry.Object, around.Add(entry.GroupVersionKind(), "", entry.JSON); err != nil {
-				return last, err
-			}
+	for last, err = range readObjects([]string{walk.Stdin}, bytes.NewReader(stream)) {
+		if err = cmp.Or(err, around.Add(last.GroupVersionKind(), "", last.JSON)); err != nil {
+			break
 		}
 	}
-	return last, nil
+	return last, err
 }
 
 // refusingCluster answers each Job's dry run in the words that the API server has for an example.

@@ -27,6 +27,13 @@ func readObjects(paths []string, stdin io.Reader) iter.Seq2[manifest.Object, err
 	}
 }
 
+func open(path string, stdin io.Reader) (io.ReadCloser, error) {
+	if path == walk.Stdin {
+		return io.NopCloser(stdin), nil
+	}
+	return os.Open(path)
+}
+
 type opener func(*walk.File) (io.ReadCloser, error)
 
 // reading is one of three things: an object and what was made of it, an error, or a skipped path.

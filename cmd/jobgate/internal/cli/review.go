@@ -48,9 +48,13 @@ func reviewCommand() *cobra.Command {
 }
 
 func readOne(cmd *cobra.Command, path, name string) (manifest.Object, error) {
-	all, err := readManifest(cmd, path)
-	if err != nil {
-		return manifest.Object{}, err
+	var all []manifest.Object
+	for object, err := range readObjects([]string{path}, cmd.InOrStdin()) {
+		if err != nil {
+			return object, err
+		} else if object.IsWorkload() {
+			all = append(all, object)
+		}
 	}
 	chosen := slices.DeleteFunc(slices.Clone(all), func(o manifest.Object) bool {
 		return name != "" && name != o.Name && !strings.EqualFold(name, o.ShortName()) && !strings.EqualFold(name, o.String())

@@ -89,9 +89,9 @@ func FuzzReadAndFix(f *testing.F) {
 				}
 			}
 		}
-		before, err := manifest.Read(bytes.NewReader(file))
+		before, err := workloadsIn(bytes.NewReader(file))
 		fixed, count := manifest.Fix(file, pending)
-		if after, errAfter := manifest.Read(bytes.NewReader(fixed)); count == 0 && !bytes.Equal(fixed, file) || (err == nil) != (errAfter == nil) || len(after) != len(before) {
+		if after, errAfter := workloadsIn(bytes.NewReader(fixed)); count == 0 && !bytes.Equal(fixed, file) || (err == nil) != (errAfter == nil) || len(after) != len(before) {
 			t.Fatalf("%d changes turned\n%s\ninto\n%s", count, file, fixed)
 		}
 	})

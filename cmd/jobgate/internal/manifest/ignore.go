@@ -44,7 +44,7 @@ func (e Entry) IgnoreComments() []IgnoreComment {
 
 // Ignores reports whether a comment exempts a finding.
 func (e Entry) Ignores(id string, path fieldpath.Path) bool {
-	if len(e.document.ignoreComments()) == 0 {
+	if e.document == nil || len(e.document.ignoreComments()) == 0 {
 		return false
 	}
 	object := e.node()

@@ -32,6 +32,9 @@ func (e Entry) node() *yamlv3.Node {
 
 // Locate finds a field of the object, or for one that is absent the nearest that is there above it.
 func (e Entry) Locate(path fieldpath.Path) Position {
+	if e.document == nil {
+		return Position{}
+	}
 	root := e.document.tree()
 	keys, _ := follow(root, e.within.Join(path))
 	if len(keys) == 0 {

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -62,7 +61,7 @@ func printableName(name string) string {
 	return text.Printable(text.Clip(name, maxName))
 }
 
-// Entry is an object with the text that it came from, or else an error.
+// Entry is an object with the text that it came from, if any, or else an error.
 // The entries of one Document are not safe for concurrent use.
 type Entry struct {
 	Object
@@ -104,19 +103,3 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Err }
-
-// Read returns the workloads in a stream, or its first error.
-func Read(r io.Reader) ([]Object, error) {
-	var workloads []Object
-	for document := range Split(r, Source{}) {
-		for _, entry := range document.Read() {
-			if entry.Err != nil {
-				return nil, entry.Err
-			}
-			if entry.IsWorkload() {
-				workloads = append(workloads, entry.Object)
-			}
-		}
-	}
-	return workloads, nil
-}

@@ -2,6 +2,7 @@ package manifest_test
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"from a chart":   "---\n# Source: empty.yaml\n---\napiVersion: v1\nkind: ConfigMap\n---\n" + asYAML + "---\n",
 		"a list":         `{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"example.com/v1","kind":"Job"},` + asJSON + "]}",
 	} {
-		if objects, err := manifest.Read(strings.NewReader(saved)); err != nil || len(objects) != 1 || string(objects[0].JSON) != asJSON {
+		if objects, err := workloadsIn(strings.NewReader(saved)); err != nil || len(objects) != 1 || string(objects[0].JSON) != asJSON {
 			t.Errorf("%s: got %v, %v", name, objects, err)
 		}
 	}
@@ -48,8 +49,23 @@ func TestErrors(t *testing.T) {
 		"apiVersion: batch/v1\nspec: {}":                      "this object has no kind; its group has Job and CronJob",
 		"spec:\n  schedule: */5 * * * *\n":                    "line 2: not valid YAML: YAML takes a value that starts with * for an alias; put it in quotes",
 	} {
-		if _, err := manifest.Read(strings.NewReader(source)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := workloadsIn(strings.NewReader(source)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.80q: got %v, want %s", source, err, want)
 		}
 	}
+}
+
+// workloadsIn returns the workloads in a stream, or its first error.
+func workloadsIn(r io.Reader) (workloads []manifest.Object, _ error) {
+	for document := range manifest.Split(r, manifest.Source{}) {
+		for _, entry := range document.Read() {
+			if entry.Err != nil {
+				return nil, entry.Err
+			}
+			if entry.IsWorkload() {
+				workloads = append(workloads, entry.Object)
+			}
+		}
+	}
+	return workloads, nil
 }

@@ -2,36 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jobgate/jobgate/cmd/jobgate/internal/manifest"
-	"github.com/jobgate/jobgate/cmd/jobgate/internal/walk"
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/internal/text"
 )
-
-func open(path string, stdin io.Reader) (io.ReadCloser, error) {
-	if path == walk.Stdin {
-		return io.NopCloser(stdin), nil
-	}
-	return os.Open(path)
-}
-
-func readManifest(cmd *cobra.Command, path string) ([]manifest.Object, error) {
-	source, err := open(path, cmd.InOrStdin())
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
-	objects, err := manifest.Read(source)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text.Printable(path), err)
-	}
-	return objects, nil
-}
 
 // configFlag adds --config, and returns a function that builds the engine from it.
 func configFlag(cmd *cobra.Command) func() (*engine.Engine, error) {

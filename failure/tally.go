@@ -5,6 +5,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 )
 
 // Ending is the reason and message of a Job's Failed condition.
@@ -71,47 +72,5 @@ func (j *Job) failuresPerIndex(action batchv1.PodFailurePolicyAction) int64 {
 }
 
 func (j *Job) completions() int64 {
-	if completions := j.Template.Job.Spec.Completions; completions != nil {
-		return int64(*completions)
-	}
-	return 0
-}
-
-// Run follows one Job through a series of events. Callers record successes, restarts and time in the Tally.
-type Run struct {
-	Tally
-	job           *Job
-	indexFailures map[int32]int64
-	fatal         string
-}
-
-// Start begins a run with nothing counted.
-func (j *Job) Start() *Run {
-	return &Run{job: j, indexFailures: map[int32]int64{}}
-}
-
-// Fail records a failed pod.
-func (r *Run) Fail(pod Pod) Match {
-	match := r.job.Match(pod)
-	if match.Action == batchv1.PodFailurePolicyActionIgnore {
-		return match
-	}
-	r.Failed++
-	if r.fatal == "" {
-		r.fatal = match.Message
-	}
-	if r.job.countsPerIndex() {
-		if r.indexFailures[pod.Index]++; r.indexFailures[pod.Index] >= r.job.failuresPerIndex(match.Action) {
-			r.FailedIndexes++
-		}
-	}
-	return match
-}
-
-// Ending reports whether the Job has failed.
-func (r *Run) Ending() (Ending, bool) {
-	if r.fatal != "" {
-		return Ending{batchv1.JobReasonPodFailurePolicy, r.fatal}, true
-	}
-	return r.job.Ending(r.Tally)
+	return int64(ptr.Deref(j.Template.Job.Spec.Completions, 0))
 }
