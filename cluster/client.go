@@ -22,6 +22,8 @@ const pageSize = 500
 // Client reads objects as JSON. Callers name each resource in full, so it needs no discovery.
 // Its errors are those of k8s.io/apimachinery/pkg/api/errors; a resource that is not served is NotFound.
 type Client struct {
+	// Host is the API server's address.
+	Host string
 	rest *rest.RESTClient
 }
 
@@ -33,9 +35,9 @@ func NewClient(config *rest.Config) (*Client, error) {
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("kubeconfig: %w", err)
 	}
-	return &Client{client}, nil
+	return &Client{config.Host, client}, nil
 }
 
 // Query selects the objects of one resource.

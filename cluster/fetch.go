@@ -78,7 +78,7 @@ func (c *Client) Fetch(ctx context.Context, s Selection, add func(t Type, raw []
 		err = f.oneWorkload(ctx, s)
 	}
 	if err != nil || f.workloads == 0 {
-		return f.unseen, err
+		return f.Notes(), err
 	}
 
 	var lists sync.WaitGroup
@@ -93,18 +93,17 @@ func (c *Client) Fetch(ctx context.Context, s Selection, add func(t Type, raw []
 		f.optional(ctx, Query{Labels: selector}, podType)
 	}
 	lists.Wait()
-	slices.Sort(f.unseen)
-	return f.unseen, nil
+	return f.Notes(), nil
 }
 
 // fetch is the state of one Fetch.
 type fetch struct {
+	Unseen
 	client    *Client
 	namespace string
 	add       func(Type, []byte)
 
 	mutex     sync.Mutex
-	unseen    []string
 	workloads int
 	// owner, if set, is the CronJob whose Jobs are wanted. They have no label that names it.
 	owner string
@@ -148,7 +147,7 @@ func (f *fetch) allWorkloads(ctx context.Context) error {
 			anyRead = true
 		case apierrors.IsForbidden(err):
 			refusal = err
-			f.couldNotSee(t, err)
+			f.note(t.Resource.GroupResource(), err)
 		case !apierrors.IsNotFound(err) || t == jobType:
 			return err
 		}
@@ -181,25 +180,10 @@ func (f *fetch) podSelector(s Selection) (selector string, needed bool) {
 func (f *fetch) optional(ctx context.Context, q Query, versions ...Type) {
 	for _, t := range versions {
 		if err := f.list(ctx, q, t); !apierrors.IsNotFound(err) {
-			f.couldNotSee(t, err)
+			f.note(t.Resource.GroupResource(), err)
 			return
 		}
 	}
-}
-
-func (f *fetch) couldNotSee(t Type, err error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if err != nil {
-		f.unseen = append(f.unseen, couldNotSee(t.Resource.GroupResource(), err))
-	}
-}
-
-func couldNotSee(resource schema.GroupResource, err error) string {
-	if apierrors.IsForbidden(err) {
-		return fmt.Sprintf("Could not see %s: you have no permission to read them.", resource)
-	}
-	return fmt.Sprintf("Could not see %s: %s.", resource, strings.TrimSuffix(err.Error(), "."))
 }
 
 func (f *fetch) list(ctx context.Context, q Query, t Type) error {

@@ -2,8 +2,12 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -13,62 +17,55 @@ import (
 // admissionKinds are the objects by which the API server admits or refuses a pod.
 var admissionKinds = []workload.Kind{Namespace, LimitRange, ResourceQuota, workload.ServiceAccount, workload.PriorityClass, workload.RuntimeClass}
 
-// AdmissionStore is a Store of the objects by which the API server admits pods. It reads each kind once, when it is first
-// asked for. Unlike a Snapshot it never falls back to more requests, and never reads a Secret or a ConfigMap.
+// AdmissionStore is a Store of only those kinds, so it never reads a Secret or a ConfigMap.
 type AdmissionStore struct {
-	Client *Client
-	// Namespace is empty for all.
-	Namespace string
+	Unseen
+	snapshot *Snapshot
+}
 
-	kinds  memo[workload.Kind, *Files]
-	mutex  sync.Mutex
-	unseen []string
+// NewAdmissionStore makes no request. namespace is empty for all.
+func NewAdmissionStore(client *Client, namespace string) *AdmissionStore {
+	return &AdmissionStore{snapshot: &Snapshot{live: Live{client}, reach: ReachOf(namespace)}}
 }
 
 // Get implements Store.
 func (s *AdmissionStore) Get(ctx context.Context, kind workload.Kind, namespace, name string) (*Entry, error) {
-	objects, err := s.read(ctx, kind)
-	return objects.find(kind, namespace, name), err
-}
-
-// List implements Store.
-func (s *AdmissionStore) List(ctx context.Context, kind workload.Kind, namespace string) ([]*Entry, error) {
-	objects, err := s.read(ctx, kind)
-	return objects.all(kind, namespace), err
-}
-
-// Unseen words what it was asked for and could not read.
-func (s *AdmissionStore) Unseen() []string {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return slices.Sorted(slices.Values(s.unseen))
-}
-
-func (s *AdmissionStore) read(ctx context.Context, kind workload.Kind) (*Files, error) {
 	if !slices.Contains(admissionKinds, kind) {
 		return nil, ErrNotHeld
 	}
-	return s.kinds.get(kind, func() (objects *Files, err error) {
-		entries := make([]*Entry, 1)
-		// A namespace's users may often get it, and seldom list all.
-		if live := (Live{s.Client}); kind == Namespace && s.Namespace != "" {
-			entries[0], err = live.Get(ctx, kind, "", s.Namespace)
-		} else {
-			entries, err = live.List(ctx, kind, scope(kind, s.Namespace))
-		}
-		if err != nil {
-			s.mutex.Lock()
-			defer s.mutex.Unlock()
-			s.unseen = append(s.unseen, couldNotSee(viewedResources[kind].GroupResource, err))
-		}
-		objects = &Files{}
-		for _, entry := range entries {
-			if entry != nil {
-				objects.put(kind, entry)
-			}
-		}
-		return objects, err
-	})
+	entry, err := s.snapshot.Get(ctx, kind, namespace, name)
+	s.note(viewedResources[kind].GroupResource, err)
+	return entry, err
+}
+
+// List implements Store. A view of a stored workload lists no other kinds than these.
+func (s *AdmissionStore) List(ctx context.Context, kind workload.Kind, namespace string) ([]*Entry, error) {
+	entries, err := s.snapshot.List(ctx, kind, namespace)
+	s.note(viewedResources[kind].GroupResource, err)
+	return entries, err
+}
+
+// Unseen collects what explain could not read. Its zero value is empty, and it is safe for concurrent use.
+type Unseen struct {
+	mutex sync.Mutex
+	notes []string
+}
+
+func (u *Unseen) note(resource schema.GroupResource, err error) {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	if apierrors.IsForbidden(err) {
+		u.notes = append(u.notes, fmt.Sprintf("Could not see %s: you have no permission to read them.", resource))
+	} else if err != nil {
+		u.notes = append(u.notes, fmt.Sprintf("Could not see %s: %s.", resource, strings.TrimSuffix(err.Error(), ".")))
+	}
+}
+
+// Notes words it.
+func (u *Unseen) Notes() []string {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	return slices.Compact(slices.Sorted(slices.Values(u.notes)))
 }
 
 // Dump is a Store of what kubectl get has printed. Any kind may have been left out of that, so an

@@ -66,9 +66,7 @@ func fileEntry(kind workload.Kind, namespace string, raw []byte) (*Entry, error)
 		return nil, err
 	}
 	var annotated struct {
-		Metadata struct {
-			Annotations map[string]string `json:"annotations"`
-		} `json:"metadata"`
+		Metadata apijson.Metadata `json:"metadata"`
 	}
 	if err := json.Unmarshal(raw, &annotated, apijson.Options); err != nil {
 		return nil, err

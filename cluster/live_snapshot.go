@@ -24,6 +24,14 @@ const (
 	AllNamespaces
 )
 
+// ReachOf is for a run about all workloads of a namespace, or with "" of the cluster.
+func ReachOf(namespace string) Reach {
+	if namespace == "" {
+		return AllNamespaces
+	}
+	return OneNamespace
+}
+
 // Snapshot is the Store for one run of a command. It reads each thing once, and keeps track of what it could not read.
 type Snapshot struct {
 	Unchecked

@@ -6,27 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/jobgate/jobgate/cluster"
 	"github.com/jobgate/jobgate/cmd/jobgate/internal/walk"
 	"github.com/jobgate/jobgate/engine"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/validation"
-)
-
-const (
-	// dialTimeout ends the wait for an address where nothing answers.
-	dialTimeout = 5 * time.Second
-	// defaultRequestTimeout leaves time for a login in the browser, and for the slowest webhook.
-	defaultRequestTimeout = time.Minute
 )
 
 // clusterFlags say where the view of the cluster comes from.
@@ -38,7 +28,6 @@ type clusterFlags struct {
 
 func addClusterFlags(cmd *cobra.Command) *clusterFlags {
 	f := &clusterFlags{kube: kubeconfigFlags(cmd)}
-	cmd.Flag(clientcmd.FlagTimeout).DefValue = defaultRequestTimeout.String()
 	cmd.Flags().BoolVar(&f.live, "cluster", false, "also check against the cluster, with dry runs")
 	cmd.Flags().StringArrayVar(&f.files, "cluster-files", nil, "take the cluster's objects from a `PATH`")
 	return f
@@ -94,24 +83,17 @@ func (f *clusterFlags) open(ctx context.Context, judge *engine.Engine, audit boo
 }
 
 func (t *target) connect(ctx context.Context, kube *kubeconfig, audit bool) error {
-	config, namespace, err := kube.restConfig()
+	client, namespace, err := kube.connect()
 	if err != nil {
 		return err
 	}
-	config.Timeout, config.Dial = cmp.Or(config.Timeout, defaultRequestTimeout), (&net.Dialer{Timeout: dialTimeout}).DialContext
-	client, err := cluster.NewClient(config)
-	if err != nil {
-		return fmt.Errorf("kubeconfig: %w", err)
-	}
 	reach := cluster.SomeWorkloads
-	if kube.allNamespaces {
-		reach = cluster.AllNamespaces
-	} else if audit {
-		reach = cluster.OneNamespace
+	if audit {
+		reach = cluster.ReachOf(namespace)
 	}
 	snapshot, release, err := cluster.NewSnapshot(ctx, client, reach)
 	if err != nil {
-		return fmt.Errorf("cannot use the cluster at %s: %s", config.Host, text.Clip(err.Error(), maxErrorMessage))
+		return fmt.Errorf("cannot use the cluster at %s: %s", client.Host, text.Clip(err.Error(), maxErrorMessage))
 	}
 	t.engine.Follow(release)
 	t.namespace, t.stored, t.snapshot, t.unchecked = namespace, snapshot, snapshot, &snapshot.Unchecked

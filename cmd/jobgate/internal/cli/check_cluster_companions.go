@@ -30,7 +30,6 @@ type firstPass struct {
 	stdin io.Reader
 	// pipes has the streams that are read ahead.
 	pipes      map[*walk.File]*pipe
-	folders    walk.Folders
 	companions *cluster.Companions
 	notes      []string
 }
@@ -168,8 +167,7 @@ func (p *firstPass) origin(file *walk.File) cluster.Origin {
 	if piped := p.pipes[file]; piped != nil {
 		return cluster.Origin{File: file.Path, Folder: file.Path, Partial: piped.err == nil}
 	}
-	folder, kustomized := p.folders.Of(file)
-	return cluster.Origin{File: file.Path, Folder: folder, Kustomized: kustomized}
+	return cluster.Origin{File: file.Path, Folder: file.Folder, Kustomized: file.Kustomized}
 }
 
 // engineAt returns the engine for a workload in one of the files.

@@ -33,13 +33,11 @@ var errMayBePatched = errors.New("--fix did not write completions: a kustomize o
 func (c *checkRun) fix(files []walk.File) {
 	collectLessOften()
 	c.unfixable = map[string]error{}
-	var folders walk.Folders
 	for _, file := range files {
 		if file.Skip != "" || file.Err != nil {
 			continue
 		}
-		_, kustomized := folders.Of(&file)
-		count, err := c.fixFile(file.Path, kustomized)
+		count, err := c.fixFile(file.Path, file.Kustomized)
 		if _, untouched := errors.AsType[leftAlone](err); untouched {
 			c.unfixable[file.Path] = err
 		} else if err != nil {

@@ -44,16 +44,12 @@ func checksCommand() *cobra.Command {
 }
 
 func listChecks(out io.Writer) error {
-	var rows strings.Builder
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, check := range validation.Catalogue {
-		fmt.Fprintf(&rows, "%s\t%s\t%s\n", check.ID, check.Level, check.Summary)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", check.ID, check.Level, check.Summary)
 	}
 	for _, repair := range defaulting.All {
-		fmt.Fprintf(&rows, "%s\t%s\t%s.\n", repair.ID, report.Repair, plain(repair.When))
-	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(table, rows.String()); err != nil {
-		return err
+		fmt.Fprintf(table, "%s\t%s\t%s.\n", repair.ID, report.Repair, plain(repair.When))
 	}
 	return table.Flush()
 }

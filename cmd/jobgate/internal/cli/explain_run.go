@@ -78,7 +78,7 @@ func (r *explainRun) explainCluster(ctx context.Context, kube *kubeconfig, selec
 		r.errs = append(r.errs, err)
 		return
 	}
-	view := &cluster.AdmissionStore{Client: client, Namespace: namespace}
+	view := cluster.NewAdmissionStore(client, namespace)
 	for _, selection := range selections {
 		input := explain.NewInput()
 		selection.Namespace = namespace
@@ -94,7 +94,7 @@ func (r *explainRun) explainCluster(ctx context.Context, kube *kubeconfig, selec
 		r.answer(ctx, input, view, explain.Options{Now: time.Now(), Kind: selection.Type.Kind, Name: selection.Name, Incomplete: len(unseen) > 0})
 		r.report.Note(unseen...)
 	}
-	r.report.Note(view.Unseen()...)
+	r.report.Note(view.Notes()...)
 }
 
 func (r *explainRun) add(input *explain.Input, file string, gvk schema.GroupVersionKind, raw []byte) error {

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -11,6 +14,13 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/jobgate/jobgate/cluster"
+)
+
+const (
+	// dialTimeout ends the wait for an address where nothing answers.
+	dialTimeout = 5 * time.Second
+	// defaultRequestTimeout leaves time for a login in the browser, and for the slowest webhook.
+	defaultRequestTimeout = time.Minute
 )
 
 // shownKubectlFlags have a line in the help. kubectl's other flags work too, and would bury the command's own.
@@ -45,6 +55,7 @@ func kubeconfigFlags(cmd *cobra.Command) *kubeconfig {
 		flag.Usage = shownKubectlFlags[flag.Name]
 		flag.Hidden = flag.Usage == ""
 	})
+	k.flags.Lookup(clientcmd.FlagTimeout).DefValue = defaultRequestTimeout.String()
 	k.flags.StringVar(&k.rules.ExplicitPath, clientcmd.RecommendedConfigPathFlag, "", "the kubeconfig `FILE`")
 	k.flags.BoolVarP(&k.allNamespaces, "all-namespaces", "A", false, "read all namespaces")
 	cmd.Flags().AddFlagSet(k.flags)
@@ -74,11 +85,13 @@ func (k *kubeconfig) restConfig() (config *rest.Config, namespace string, err er
 	return config, namespace, nil
 }
 
-// connect is restConfig, with a client in place of the config. It makes no request.
+// connect returns a client for a command, which must not wait for ever. It makes no request.
 func (k *kubeconfig) connect() (client *cluster.Client, namespace string, err error) {
 	config, namespace, err := k.restConfig()
-	if err == nil {
-		client, err = cluster.NewClient(config)
+	if err != nil {
+		return nil, "", err
 	}
+	config.Timeout, config.Dial = cmp.Or(config.Timeout, defaultRequestTimeout), (&net.Dialer{Timeout: dialTimeout}).DialContext
+	client, err = cluster.NewClient(config)
 	return client, namespace, err
 }

@@ -45,7 +45,7 @@ func (c *watchedCluster) watch(ctx context.Context, judge *engine.Engine, log *s
 	}
 	client, err := cluster.NewClient(config)
 	if err != nil {
-		return nil, fmt.Errorf("kubeconfig: %w", err)
+		return nil, err
 	}
 	cache, err := cluster.NewCache(config, log)
 	if err != nil {

@@ -16,10 +16,10 @@ import (
 // markUnbuilt skips the found files that only Helm or kustomize can make objects of. It goes by the
 // chart or the kustomization, since a patch on its own looks just like a broken Job.
 func markUnbuilt(files []File) {
-	k := kustomizations{visited: map[string]bool{}, patches: map[string]string{}, resources: map[string]bool{}}
-	for _, file := range files {
-		if file.Found {
-			k.readAbove(file.real)
+	k := kustomizations{present: map[string]bool{}, patches: map[string]string{}, resources: map[string]bool{}}
+	for i := range files {
+		if files[i].real != "" {
+			k.readAbove(&files[i])
 		}
 	}
 	for i := range files {
@@ -68,10 +68,7 @@ func chartOfTemplate(path string) (chart string) {
 			chart = filepath.Dir(dir)
 		}
 	}
-	if chart == "" {
-		return ""
-	}
-	if content, err := os.ReadFile(path); err != nil || !bytes.Contains(content, []byte("{{")) {
+	if chart == "" || !bytes.Contains(contentOf(path), []byte("{{")) {
 		return ""
 	}
 	return chart
@@ -81,25 +78,30 @@ var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Ku
 
 // kustomizations holds what they list, by real path.
 type kustomizations struct {
-	visited map[string]bool
+	// present says of each folder that was looked at whether it has one.
+	present map[string]bool
 	// patches gives the Builder of each patch.
 	patches   map[string]string
 	resources map[string]bool
 }
 
-func (k kustomizations) readAbove(path string) {
-	for dir := range above(path) {
-		if k.visited[dir] {
-			return
+// readAbove reads the kustomizations above a file, and gives the file its Folder.
+func (k kustomizations) readAbove(file *File) {
+	file.Folder = filepath.Dir(file.real)
+	for dir := range above(file.real) {
+		if _, known := k.present[dir]; !known {
+			k.present[dir] = false
+			for _, name := range kustomizationNames {
+				k.read(dir, name)
+			}
 		}
-		k.visited[dir] = true
-		for _, name := range kustomizationNames {
-			k.read(dir, name)
+		if k.present[dir] && !file.Kustomized {
+			file.Folder, file.Kustomized = dir, true
 		}
 	}
 }
 
-// read does nothing for a kustomization that it cannot read. Its patches are then checked like any file.
+// read takes nothing from a kustomization that it cannot parse. Its patches are then checked like any file.
 func (k kustomizations) read(dir, name string) {
 	var listed struct {
 		Kind         string   `json:"kind"`
@@ -109,7 +111,8 @@ func (k kustomizations) read(dir, name string) {
 		Patches        []any `json:"patches"`
 		StrategicMerge []any `json:"patchesStrategicMerge"`
 	}
-	if content := contentOf(filepath.Join(dir, name)); content == nil || yaml.Unmarshal(content, &listed) != nil {
+	content := contentOf(filepath.Join(dir, name))
+	if k.present[dir] = k.present[dir] || content != nil; content == nil || yaml.Unmarshal(content, &listed) != nil {
 		return
 	}
 	for _, resource := range listed.Resources {
@@ -157,9 +160,6 @@ func contentOf(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil
-	}
+	content, _ := os.ReadFile(path)
 	return content
 }

@@ -41,7 +41,10 @@ type File struct {
 	// Builder is the folder of the chart or the kustomization that a template or a patch belongs to.
 	// It is empty for a kustomize component, which cannot be built by itself.
 	Builder string
-	Err     error
+	// Folder has the files that are applied together: it is that of the nearest kustomization above, or else the file's own.
+	Folder     string
+	Kustomized bool
+	Err        error
 
 	// real is the absolute path, with no symbolic link in it.
 	real string
