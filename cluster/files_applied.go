@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -34,11 +35,7 @@ var RuleKinds = []workload.Kind{Namespace, LimitRange, ResourceQuota}
 
 // CompanionKinds returns every kind of which CompanionsOf makes something.
 func CompanionKinds() []workload.Kind {
-	kinds := slices.Sorted(maps.Keys(viewedResources))
-	for _, maker := range makers {
-		kinds = append(kinds, workload.Kind(maker.Kind))
-	}
-	return kinds
+	return slices.AppendSeq(lists.Map(makers, func(maker schema.GroupKind) workload.Kind { return workload.Kind(maker.Kind) }), maps.Keys(viewedResources))
 }
 
 // CompanionsOf returns nothing for an object that bears on no workload. namespace is empty if it is not known where the object goes.

@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/jobgate/jobgate/internal/apijson"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -36,11 +37,7 @@ type manager struct {
 type managedPath []string
 
 func (p managedPath) field(names ...string) managedPath {
-	longer := append(managedPath{}, p...)
-	for _, name := range names {
-		longer = append(longer, "f:"+name)
-	}
-	return longer
+	return slices.Concat(p, lists.Map(names, func(name string) string { return "f:" + name }))
 }
 
 // named selects the item of a list by its name, which is a DNS label and needs no escaping.

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // repairPolicy covers a podFailurePolicy. It never moves or drops a rule: people match on a rule's index.
@@ -80,8 +81,5 @@ func sortCodes(values []any) (sorted []any, changed bool) {
 		return nil, false
 	}
 	slices.Sort(codes)
-	for _, code := range slices.Compact(codes) {
-		sorted = append(sorted, code)
-	}
-	return sorted, true
+	return lists.Map(slices.Compact(codes), func(code float64) any { return code }), true
 }

@@ -23,9 +23,6 @@ func (j *Job) Reaching(rule int, container string) Codes {
 			reaching[i] = j.Rules[i].codesOf(container).And(left)
 			left = left.Minus(reaching[i])
 		}
-		if j.reaching == nil {
-			j.reaching = map[string][]Codes{}
-		}
 		j.reaching[container] = reaching
 	}
 	return j.reaching[container][rule]

@@ -67,7 +67,7 @@ type Match struct {
 }
 
 func newJob(t *workload.Template) *Job {
-	j := &Job{Template: t}
+	j := &Job{Template: t, reaching: map[string][]Codes{}}
 	for c := range t.Containers() {
 		j.Containers = append(j.Containers, newContainer(c, t.Pod().RestartPolicy))
 	}

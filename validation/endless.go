@@ -84,20 +84,17 @@ func idles(t *workload.Template, found []endless) bool {
 // servers returns the main container of each of a JobSet's templates that idles. It is empty if one template may stop another.
 func (p *Pass) servers() map[*workload.Template]endless {
 	s := p.stages()
-	if s.serversKnown || len(p.Model.Jobs) < 2 {
+	if s.servers != nil || len(p.Model.Jobs) < 2 {
 		return s.servers
 	}
-	s.serversKnown = true
+	s.servers = map[*workload.Template]endless{}
 	for _, job := range p.Model.Jobs {
 		if found := endlessContainers(p, job); idles(job.Template, found) {
-			if s.servers == nil {
-				s.servers = map[*workload.Template]endless{}
-			}
 			s.servers[job.Template] = found[0]
 		}
 	}
-	if s.servers != nil && slices.ContainsFunc(p.Model.Jobs, func(job *failure.Job) bool { return mayStopOthers(job.Template) }) {
-		s.servers = nil
+	if len(s.servers) > 0 && slices.ContainsFunc(p.Model.Jobs, func(job *failure.Job) bool { return mayStopOthers(job.Template) }) {
+		clear(s.servers)
 	}
 	return s.servers
 }

@@ -4,8 +4,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/jobgate/jobgate/internal/fault"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/jobsetapi"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -29,12 +31,10 @@ var invalidJobSetUpdate = &Check{
 			p.ReportLikely(fieldpath.New("spec"), "JobSet does not validate what this update adds, and the JobSet is too large for jobgate to do so. Try it as a new JobSet with --dry-run=server.")
 			return
 		}
-		known := sets.New[[2]string]()
-		for _, f := range storedFaults {
-			known.Insert([2]string{f.Path.String(), f.Text})
-		}
+		key := func(f fault.Fault) [2]string { return [2]string{f.Path.String(), f.Text} }
+		known := sets.New(lists.Map(storedFaults, key)...)
 		for _, f := range faults {
-			if !known.Has([2]string{f.Path.String(), f.Text}) {
+			if !known.Has(key(f)) {
 				p.reportJobSetRefusal("a new JobSet would be refused for this: ", f)
 			}
 		}

@@ -72,7 +72,7 @@ const MaxFindings = fault.Max
 
 // Run returns the findings of the checks, in their order. It stops when ctx ends. gaps says what was left unchecked.
 func (p *Pass) Run(ctx context.Context, checks []*Check) (findings []Finding, gaps []string) {
-	p.ctx, p.reported, p.faulty, p.findings, p.cachedPods = ctx, sets.New[[2]string](), sets.New[templateFault](), nil, nil
+	p.ctx, p.reported, p.faulty, p.findings, p.cachedPods = ctx, sets.New[[2]string](), sets.New[templateFault](), nil, map[*workload.Template]*corev1.Pod{}
 	if model, err := failure.New(p.Workload); err == nil {
 		p.Model = model
 	} else {

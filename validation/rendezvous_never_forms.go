@@ -1,7 +1,6 @@
 package validation
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/jobgate/jobgate/internal/text"
@@ -62,9 +61,5 @@ func hasHelpers(l launch) bool {
 }
 
 func isNumber(s string) bool {
-	if s == "" || s[0] == '$' {
-		return false
-	}
-	_, err := strconv.ParseUint(s, 10, 32)
-	return err == nil
+	return s != "" && strings.Trim(s, "0123456789") == ""
 }

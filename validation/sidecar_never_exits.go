@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/jobgate/jobgate/failure"
@@ -36,20 +38,16 @@ func checkSidecars(p *Pass) {
 	if p.Model == nil {
 		return
 	}
-	var stuck []*workload.Template
-	var findings [][]Finding
+	stuck := map[*workload.Template][]Finding{}
 	for _, job := range p.Model.Jobs {
 		if found := lingeringHelpers(p, job); len(found) > 0 {
-			stuck, findings = append(stuck, job.Template), append(findings, found)
+			stuck[job.Template] = found
 		}
 	}
-	if len(stuck) == 0 {
-		return
-	}
-	awaited := p.awaitedAmong(stuck)
-	for i, t := range stuck {
-		if awaited(t) {
-			for _, f := range findings[i] {
+	awaited := p.awaitedAmong(sets.KeySet(stuck))
+	for _, t := range p.Templates {
+		for _, f := range stuck[t] {
+			if awaited(t) {
 				p.Add(f)
 			}
 		}

@@ -29,9 +29,8 @@ type stages struct {
 	targetBits big.Int
 	// prerequisites are the templates for whose completion another one waits.
 	prerequisites sets.Set[*workload.Template]
-	// servers caches Pass.servers, once serversKnown is true.
-	servers      map[*workload.Template]endless
-	serversKnown bool
+	// servers caches Pass.servers.
+	servers map[*workload.Template]endless
 }
 
 // stages works this out once for the checks that share it.
@@ -88,12 +87,12 @@ func (s *stages) awaited(t *workload.Template, dependency jobset.DependsOn) (*wo
 }
 
 // awaitedAmong takes templates that never complete, and returns a test for those that the workload then waits for in vain.
-func (p *Pass) awaitedAmong(stuck []*workload.Template) func(*workload.Template) bool {
+func (p *Pass) awaitedAmong(stuck sets.Set[*workload.Template]) func(*workload.Template) bool {
 	if p.Kind != workload.JobSet {
 		return func(*workload.Template) bool { return true }
 	}
 	s := p.stages()
-	anotherWins := s.firstWins && !sets.New(stuck...).IsSuperset(s.targets)
+	anotherWins := s.firstWins && !stuck.IsSuperset(s.targets)
 	return func(t *workload.Template) bool { return s.prerequisites.Has(t) || s.targets.Has(t) && !anotherWins }
 }
 

@@ -98,9 +98,6 @@ func (p *Pass) admittedPod(t *workload.Template) *corev1.Pod {
 	if class := pod.Spec.RuntimeClassName; class != nil && pod.Spec.Overhead == nil {
 		pod.Spec.Overhead = p.View.Targets[workload.Target{Kind: workload.RuntimeClass, Name: *class}].Overhead
 	}
-	if p.cachedPods == nil {
-		p.cachedPods = map[*workload.Template]*corev1.Pod{}
-	}
 	p.cachedPods[t] = pod
 	return pod
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // The error types, for the tables.
@@ -31,11 +32,8 @@ type rule struct {
 type fields [][]string
 
 // at reads a list such as "ports.name hostname".
-func at(list string) (parsed fields) {
-	for end := range strings.FieldsSeq(list) {
-		parsed = append(parsed, strings.Split(end, "."))
-	}
-	return parsed
+func at(list string) fields {
+	return lists.Map(strings.Fields(list), func(end string) []string { return strings.Split(end, ".") })
 }
 
 func (f fields) match(members []string) bool {

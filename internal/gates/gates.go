@@ -12,6 +12,8 @@ import (
 	"k8s.io/component-base/featuregate"
 	_ "k8s.io/kubernetes/pkg/features" // registers Kubernetes' gates
 	jobsetfeatures "sigs.k8s.io/jobset/pkg/features"
+
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 // Setting has a value for every feature gate.
@@ -30,14 +32,8 @@ func (s *Setting) Flipped(names []string) *Setting {
 
 // Names lists Kubernetes' and JobSet's gates.
 func Names() []string {
-	var names []string
-	for name := range utilfeature.DefaultMutableFeatureGate.GetAll() {
-		if name != "AllAlpha" && name != "AllBeta" {
-			names = append(names, string(name))
-		}
-	}
-	slices.Sort(names)
-	return names
+	names := lists.Map(slices.Sorted(maps.Keys(utilfeature.DefaultMutableFeatureGate.GetAll())), func(name featuregate.Feature) string { return string(name) })
+	return slices.DeleteFunc(names, func(name string) bool { return name == "AllAlpha" || name == "AllBeta" })
 }
 
 // jobSetGates only ever allow more in a JobSet, so they are taken to be on.

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/jobgate/jobgate/internal/lists"
 )
 
 const (
@@ -58,10 +60,7 @@ func Quote[S ~string](s S) string {
 
 // List writes "a, b and c". It counts the items past the first few.
 func List[T any](format string, items []T) string {
-	var words []string
-	for _, item := range items[:min(len(items), maxListed)] {
-		words = append(words, fmt.Sprintf(format, item))
-	}
+	words := lists.Map(items[:min(len(items), maxListed)], func(item T) string { return fmt.Sprintf(format, item) })
 	if len(items) > maxListed {
 		words = append(words, fmt.Sprintf("%d more", len(items)-maxListed))
 	}

@@ -20,7 +20,7 @@ var (
 	// commaBefore ends the text before the last item of a flow collection.
 	commaBefore = regexp.MustCompile(`,(?:\s|#[^\r\n]*[\r\n])*$`)
 	// remark is the comment that ends an item's line.
-	remark = regexp.MustCompile(`^,?([ \t]+#[^\r\n]*)?(?:[\r\n]|$)`)
+	remark = regexp.MustCompile(`^,?((?:[ \t]+#[^\r\n]*)?)(?:[\r\n]|$)`)
 )
 
 // editsFor returns nothing for a change that is already made, or that it cannot place.
@@ -159,9 +159,7 @@ func (d *Document) sortItems(list *yamlv3.Node) (edits []edit) {
 		n.remark = edit{start: -1}
 		alone := item.Line != list.Line || !isFlow(list)
 		if match := remark.FindSubmatchIndex(d.text[n.end:]); match != nil && alone && (i == 0 || list.Content[i-1].Line != item.Line) {
-			at := n.end + len(commaAfterNumber(d.text[n.end:]))
-			n.remark = edit{at, max(at, n.end+match[3]), ""}
-			n.remark.text = string(d.text[at:n.remark.end])
+			n.remark = edit{n.end + match[2], n.end + match[3], string(d.text[n.end+match[2] : n.end+match[3]])}
 			n.above = edit{start: d.lineStart(d.commentsAbove(item.Line)), end: d.lineStart(item.Line)}
 			n.above.text = string(d.text[n.above.start:n.above.end])
 		}
@@ -187,11 +185,4 @@ func (d *Document) sortItems(list *yamlv3.Node) (edits []edit) {
 		}
 	}
 	return edits
-}
-
-func commaAfterNumber(text []byte) string {
-	if bytes.HasPrefix(text, []byte(",")) {
-		return ","
-	}
-	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/jobgate/jobgate/defaulting"
+	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/validation"
 )
 
@@ -90,12 +91,8 @@ func (w *sarifWriter) Row(r *Row) {
 
 func (w *sarifWriter) End(s Summary) {
 	invocation := object{"executionSuccessful": s.Errors == 0, "properties": s}
-	var notes []object
-	for _, note := range s.Notes {
-		notes = append(notes, object{"level": "note", "message": sarifMessage(note)})
-	}
-	if notes != nil {
-		invocation["toolExecutionNotifications"] = notes
+	if len(s.Notes) > 0 {
+		invocation["toolExecutionNotifications"] = lists.Map(s.Notes, func(note string) object { return object{"level": "note", "message": sarifMessage(note)} })
 	}
 	fmt.Fprintf(w.out, "\n], \"invocations\": [%s]}]}\n", encode(invocation))
 }
