@@ -103,6 +103,9 @@ func (b *Budget) spend(ctx context.Context, w *workload.Workload, reads []read) 
 }
 
 func (b *Budget) enter(ctx context.Context, weight int64) bool {
+	if b.waiting.TryAcquire(weight) {
+		return true
+	}
 	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
 	return b.waiting.Acquire(ctx, weight) == nil

@@ -36,7 +36,7 @@ func NewCache(config *rest.Config, log *slog.Logger) (*Cache, error) {
 		if resource.watched == notWatched {
 			continue
 		}
-		w := &watcher{kind: kind, held: &held{kind: kind}, status: newStatus(resource.Resource, log)}
+		w := &watcher{kind: kind, held: &held{kind: kind, unreadable: ErrNotHeld}, status: newStatus(resource.Resource, log)}
 		for _, version := range resource.versions {
 			if resource.watched == metadataWatched {
 				w.sources = append(w.sources, newSource(partial.Resource(resource.WithVersion(version))))
@@ -58,7 +58,7 @@ func (c *Cache) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// Get implements Store. For a kind that is not served its error is ErrNotServed.
+// Get implements Store.
 func (c *Cache) Get(_ context.Context, kind workload.Kind, namespace, name string) (*Entry, error) {
 	w := c.watchers[kind]
 	if w == nil {

@@ -11,7 +11,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/workload"
@@ -22,8 +21,6 @@ import (
 type Files struct {
 	// entries has nil for an object whose content is not known, as when two manifests of it differ.
 	entries map[shelf]map[string]*Entry
-	// made has the objects that controllers create for the manifests. Nothing is known of their content.
-	made sets.Set[objectKey]
 	// further, if set, has more objects, which count where entries has none of the name.
 	further *Files
 	// unplaced makes every lookup one for the objects that have no namespace.
@@ -51,11 +48,9 @@ func (f *Files) Add(gvk schema.GroupVersionKind, namespace string, raw []byte) e
 
 // AddMade keeps the objects that a controller creates for a manifest from being called missing.
 func (f *Files) AddMade(gvk schema.GroupVersionKind, namespace, name string, raw []byte) {
-	if f.made == nil {
-		f.made = sets.New[objectKey]()
-	}
 	for _, target := range madeFor(gvk, name, raw) {
-		f.made.Insert(objectKey{shelf{target.Kind, namespace}, target.Name})
+		f.further = cmp.Or(f.further, &Files{})
+		f.further.put(target.Kind, &Entry{Namespace: namespace, Name: target.Name})
 	}
 }
 
@@ -108,10 +103,11 @@ func (f *Files) set(at shelf, name string, entry *Entry) {
 
 // Get implements Store.
 func (f *Files) Get(_ context.Context, kind workload.Kind, namespace, name string) (*Entry, error) {
-	entry, named := f.entries[shelf{kind, namespace}][name]
+	_, named := f.entries[shelf{kind, namespace}][name]
+	entry := f.find(kind, namespace, name)
 	// Few repositories hold Secrets, so the files say which exist only if they have some.
 	seldomInFiles := (kind == workload.Secret || kind == workload.ConfigMap) && f.entries[shelf{kind, namespace}] == nil
-	if entry == nil && (named || seldomInFiles || f.made.Has(objectKey{shelf{kind, namespace}, name}) || !f.Covers(namespace)) {
+	if entry == nil && (named || seldomInFiles || !f.Covers(namespace)) {
 		return nil, ErrNotHeld
 	}
 	return entry, nil

@@ -21,29 +21,25 @@ type held struct {
 	count atomic.Int64
 
 	mutex sync.RWMutex
-	// entries is by namespace, and then by name. It is read only while current is true.
-	entries         map[string]map[string]*Entry
-	current, absent bool
+	// entries is by namespace, and then by name. It is current only while unreadable is nil.
+	entries    map[string]map[string]*Entry
+	unreadable error
 }
 
 func (h *held) get(namespace, name string) (*Entry, error) {
 	h.mutex.RLock()
 	defer h.mutex.RUnlock()
-	switch {
-	case h.absent:
-		return nil, ErrNotServed
-	case !h.current:
-		return nil, ErrNotHeld
-	default:
-		return h.entries[namespace][name], nil
+	if h.unreadable != nil {
+		return nil, h.unreadable
 	}
+	return h.entries[namespace][name], nil
 }
 
 func (h *held) list(namespace string) ([]*Entry, error) {
 	h.mutex.RLock()
 	defer h.mutex.RUnlock()
-	if !h.current && !h.absent {
-		return nil, ErrNotHeld
+	if h.unreadable != nil {
+		return nil, h.unreadable
 	}
 	return slices.Collect(maps.Values(h.entries[namespace])), nil
 }
@@ -52,14 +48,16 @@ func (h *held) list(namespace string) ([]*Entry, error) {
 func (h *held) markCurrent() {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	h.current, h.absent = true, false
+	h.unreadable = nil
 }
 
 // drop forgets the entries, since nothing keeps them current any more.
 func (h *held) drop(cause error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	h.entries, h.current, h.absent = nil, false, errors.Is(cause, ErrNotServed)
+	if h.entries, h.unreadable = nil, ErrNotHeld; errors.Is(cause, ErrNotServed) {
+		h.unreadable = ErrNotServed
+	}
 	h.count.Store(0)
 }
 

@@ -19,7 +19,7 @@ type Live struct {
 	Client *Client
 }
 
-// Get implements Store. For a kind that is not served its error is ErrNotServed.
+// Get implements Store.
 func (l Live) Get(ctx context.Context, kind workload.Kind, namespace, name string) (*Entry, error) {
 	// The client would refuse to ask for such a name, and no object can have it.
 	if name == "" || len(rest.IsValidPathSegmentName(name)) > 0 {
@@ -41,14 +41,6 @@ func (l Live) Get(ctx context.Context, kind workload.Kind, namespace, name strin
 
 // List implements Store. With no namespace it lists the whole cluster.
 func (l Live) List(ctx context.Context, kind workload.Kind, namespace string) ([]*Entry, error) {
-	entries, err := l.list(ctx, kind, namespace)
-	if errors.Is(err, ErrNotServed) {
-		return nil, nil
-	}
-	return entries, err
-}
-
-func (l Live) list(ctx context.Context, kind workload.Kind, namespace string) ([]*Entry, error) {
 	resource := viewedResources[kind]
 	for _, version := range resource.versions {
 		if entries, err := l.entries(ctx, kind, Query{Resource: resource.WithVersion(version), Namespace: namespace}); !apierrors.IsNotFound(err) {

@@ -105,10 +105,7 @@ func (s *Snapshot) Get(ctx context.Context, kind workload.Kind, namespace, name 
 // List implements Store.
 func (s *Snapshot) List(ctx context.Context, kind workload.Kind, namespace string) ([]*Entry, error) {
 	listed, err := s.listed(ctx, kind, namespace)
-	if err = s.account(ctx, kind, namespace, err); errors.Is(err, ErrNotServed) {
-		return nil, nil
-	}
-	return listed.all(kind, namespace), err
+	return listed.all(kind, namespace), s.account(ctx, kind, namespace, err)
 }
 
 // listed returns the objects of a kind in the namespace, and perhaps those in the others too.
@@ -122,7 +119,7 @@ func (s *Snapshot) listed(ctx context.Context, kind workload.Kind, namespace str
 		if err := s.lost(); err != nil {
 			return nil, err
 		}
-		entries, err := s.live.list(ctx, kind, namespace)
+		entries, err := s.live.List(ctx, kind, namespace)
 		listed := &Files{}
 		for _, entry := range entries {
 			listed.put(kind, entry)

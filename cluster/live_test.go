@@ -53,7 +53,7 @@ func TestLiveTellsAMissingObjectFromAMissingResource(t *testing.T) {
 	if entries, err := live.List(t.Context(), workload.LocalQueue, "research"); len(entries) != 1 || err != nil {
 		t.Errorf("an older version: got %v, %v", entries, err)
 	}
-	if entries, err := live.List(t.Context(), cluster.MutatingPolicy, ""); entries != nil || err != nil {
+	if entries, err := live.List(t.Context(), cluster.MutatingPolicy, ""); entries != nil || !errors.Is(err, cluster.ErrNotServed) {
 		t.Errorf("a kind that is not served: got %v, %v", entries, err)
 	}
 }

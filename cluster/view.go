@@ -13,11 +13,12 @@ import (
 	"github.com/jobgate/jobgate/workload"
 )
 
-// Store holds the objects of a cluster. An error means that it cannot tell. It is safe for concurrent use.
+// Store holds the objects of a cluster. An error means that it cannot tell, or with ErrNotServed that
+// the cluster lacks the kind. It is safe for concurrent use.
 type Store interface {
 	// Get returns nil if there is no such object. namespace is empty for a kind that has none.
 	Get(ctx context.Context, kind workload.Kind, namespace, name string) (*Entry, error)
-	// List returns nothing for a kind that the cluster does not serve. The caller may change the slice.
+	// List returns a slice that the caller may change.
 	List(ctx context.Context, kind workload.Kind, namespace string) ([]*Entry, error)
 }
 
@@ -137,7 +138,7 @@ func (r reading) get(kind workload.Kind, namespace, name string) (entry *Entry, 
 func (r reading) list(kind workload.Kind, namespace string) (entries []*Entry, read bool) {
 	if r.stored != nil {
 		stored, err := r.stored.List(r.ctx, kind, namespace)
-		entries, read = slices.DeleteFunc(stored, func(e *Entry) bool { return r.applied.find(kind, namespace, e.Name) != nil }), err == nil
+		entries, read = slices.DeleteFunc(stored, func(e *Entry) bool { return r.applied.find(kind, namespace, e.Name) != nil }), err == nil || errors.Is(err, ErrNotServed)
 	}
 	entries = append(entries, r.applied.all(kind, namespace)...)
 	slices.SortFunc(entries, func(a, b *Entry) int { return cmp.Compare(a.Name, b.Name) })

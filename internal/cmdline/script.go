@@ -79,14 +79,7 @@ func (s *script) line(call *syntax.CallExpr) Line {
 }
 
 func (s *script) text(parts []syntax.WordPart) string {
-	if len(parts) == 1 {
-		return s.partText(parts[0])
-	}
-	var text strings.Builder
-	for _, part := range parts {
-		text.WriteString(s.partText(part))
-	}
-	return text.String()
+	return strings.Join(lists.Map(parts, s.partText), "")
 }
 
 func (s *script) partText(part syntax.WordPart) string {
