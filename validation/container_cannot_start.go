@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/jobgate/jobgate/internal/cmdline"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -20,10 +21,13 @@ var containerCannotStart = &Check{
 	Doc: "With `runAsNonRoot` and `runAsUser: 0` the kubelet refuses the container, and the pod stays Pending with " +
 		"`CreateContainerConfigError`, which no `backoffLimit` counts. A container's own settings replace the pod's.\n\n" +
 		"The first item of `command` is the name of a program. No shell splits it, so a whole command line there is not found. " +
-		"A path with a space in it passes, and so do pods for Windows.",
+		"A path with a space in it passes, and so do pods for Windows.\n\n" +
+		"Linux starts no program with an argument of 128 KiB or more, unless the node has larger memory pages than the usual 4 KiB. " +
+		"The other checks do not read a script of that size.",
 	Template: func(p *Pass, t *workload.Template) {
 		eachContainer(p, t, checkRootUser)
 		eachContainer(p, t, checkProgramName)
+		eachContainer(p, t, checkWordLengths)
 	},
 }
 
@@ -32,6 +36,15 @@ func checkProgramName(p *Pass, t *workload.Template, c workload.Container) {
 		p.Report(c.Path("command").Index(0),
 			"the container never starts: all of %s is taken for the name of a program. Make each word an item of the list, or put sh and -c before it.",
 			text.Quote(c.Command[0]))
+	}
+}
+
+func checkWordLengths(p *Pass, _ *workload.Template, c workload.Container) {
+	for i, word := range cmdline.Of(c.Command, c.Args) {
+		if len(word) > cmdline.MaxWordBytes {
+			p.Report(wordPath(c, i), "the container fails with \"argument list too long\": this item has %d bytes, and Linux usually allows %d. Put it in a file, such as one from a ConfigMap.",
+				len(word), cmdline.MaxWordBytes)
+		}
 	}
 }
 

@@ -60,6 +60,16 @@ func TestOneFaultGivesOneFinding(t *testing.T) {
 	}
 }
 
+func TestEveryScriptIsReadOrTooLongToRun(t *testing.T) {
+	for size, want := range map[int]string{cmdline.MaxWordBytes: "gang-size-mismatch", cmdline.MaxWordBytes + 1: "container-cannot-start"} {
+		const call = "torchrun --nnodes=8 a.py # "
+		job := testkit.Batch(t, "Job", "", "parallelism: 2, "+podWith(`command: [sh, -c], args: ["`+call+strings.Repeat("(", size-len(call))+`"]`))
+		if _, verdict := testkit.Engine(t, "").Check(t.Context(), job.InFile()); !slices.Equal(checksOf(verdict), []string{want}) {
+			t.Errorf("a script of %d bytes: want %s, got %v", size, want, findings(verdict))
+		}
+	}
+}
+
 func podWith(container string) string {
 	return "template: {spec: {restartPolicy: Never, containers: [{name: main, image: a, " + container + "}]}}"
 }
@@ -206,7 +216,7 @@ func BenchmarkCostlyText(b *testing.B) {
 	}
 	script := func(start, unit string) func(int) []any {
 		return func(n int) []any {
-			source := "torchrun --nnodes=1; sleep 1; " + start + strings.Repeat(unit, min(n*4, cmdline.MaxScriptBytes-100)/len(unit))
+			source := "torchrun --nnodes=1; sleep 1; " + start + strings.Repeat(unit, min(n*4, cmdline.MaxWordBytes-100)/len(unit))
 			return many(2, func(name string) any { return container(name, testkit.Node{"command": []string{"sh", "-c", source}}) })
 		}
 	}

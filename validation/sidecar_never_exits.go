@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/jobgate/jobgate/failure"
-	"github.com/jobgate/jobgate/internal/cmdline"
 	"github.com/jobgate/jobgate/internal/known"
 	"github.com/jobgate/jobgate/workload"
 )
@@ -30,7 +29,7 @@ var sidecarNeverExits = &Check{
 		"This is silent at any sign that the helper is told to quit: `shareProcessNamespace`, a liveness probe that runs " +
 		"a command, or a word such as `quit`, `kill` or `shutdown` in a command or a variable. It is also silent for " +
 		"Vault's init-only mode, and where a JobSet's success policy does not wait for the template.\n\n" +
-		fmt.Sprintf("Scripts are parsed and never run. This check and the others do not look into one of more than %d KiB or %d brackets.", cmdline.MaxScriptBytes>>10, cmdline.MaxBrackets),
+		"Scripts are parsed and never run.",
 	Workload: checkSidecars,
 }
 

@@ -1,6 +1,7 @@
 package cmdline_test
 
 import (
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -62,8 +63,11 @@ func TestScriptsPastTheLimitsAreNotRead(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("( ", depth) + sleep + strings.Repeat(" )", depth) }
 	padded := func(size int) string { return sleep + strings.Repeat(" ", size-len(sleep)) }
 	for script, want := range map[string]string{
-		nested(cmdline.MaxBrackets): "sleep", nested(cmdline.MaxBrackets + 1): "",
-		padded(cmdline.MaxScriptBytes): "sleep", padded(cmdline.MaxScriptBytes + 1): "",
+		nested(1000): "sleep", nested(20_000): "",
+		padded(cmdline.MaxWordBytes): "sleep", padded(cmdline.MaxWordBytes + 1): "",
+		strings.Repeat("a && ", 1000) + sleep: "sleep", strings.Repeat("a && ", 20_000) + sleep: "",
+		strings.Repeat("if a; then ", 1000) + "b" + strings.Repeat("; fi", 1000) + "; " + sleep: "sleep",
+		"python - <<'END'\n" + strings.Repeat("print({'a': f(1)})\n", 5000) + "END\n" + sleep:   "sleep",
 	} {
 		if got := bash(script).Endless(); got != want {
 			t.Errorf("a script of %d bytes: got %q, want %q", len(script), got, want)
@@ -102,6 +106,17 @@ func TestPodHosts(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestNoScriptTakesALargeStack(t *testing.T) {
+	// Going past this ends the test binary.
+	defer debug.SetMaxStack(debug.SetMaxStack(16 << 20))
+	for _, c := range [][2]string{{"", "("}, {"", "{ "}, {"", "if "}, {"", "$("}, {"", "${a:-"}, {"", "time "}, {"a", "|a"}, {"a", "&&a"}, {"echo $((", "!"}, {"echo $((1", "+1"}, {"[[ ", "! "}} {
+		script := "sleep infinity; " + c[0] + strings.Repeat(c[1], (cmdline.MaxWordBytes-100)/len(c[1]))
+		if calls := bash(script).Calls(); calls != nil {
+			t.Errorf("%q: got %d calls", c, len(calls))
 		}
 	}
 }

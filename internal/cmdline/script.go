@@ -1,6 +1,9 @@
 package cmdline
 
 import (
+	"errors"
+	"io"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -9,11 +12,11 @@ import (
 	"github.com/jobgate/jobgate/internal/lists"
 )
 
-// A script past these limits is not read. The parser recurses for each level of nesting, and the limits bound its stack.
-const (
-	MaxScriptBytes = 32 << 10
-	MaxBrackets    = 1000
-)
+// MaxWordBytes is the longest argument that Linux passes to a program, where pages have 4 KiB. A longer script is not read.
+const MaxWordBytes = 128<<10 - 1
+
+// maxDepth bounds the stack that a script takes to parse and to walk, in calls. It is enough for 1,000 levels of nesting.
+const maxDepth = 10_000
 
 // Computed stands in a word for a part that only the running shell knows. A variable that the script takes from
 // its environment is written $(NAME) instead, as Kubernetes writes it.
@@ -27,28 +30,51 @@ type script struct {
 	opaque   bool
 }
 
+// shallowReader fails once the parser, which has no limit of its own, has recursed too deep. That reads 1 KiB at a time.
+type shallowReader struct{ io.Reader }
+
+func (r shallowReader) Read(into []byte) (int, error) {
+	if runtime.Callers(maxDepth, make([]uintptr, 1)) > 0 {
+		return 0, errors.New("the script is nested too deep")
+	}
+	return r.Reader.Read(into)
+}
+
 func parse(source string) (*script, bool) {
-	if len(source) > MaxScriptBytes || strings.Count(source, "(")+strings.Count(source, "{") > MaxBrackets {
+	if len(source) > MaxWordBytes {
 		return nil, false
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(source)}, "")
 	if err != nil {
 		return nil, false
 	}
 	s := &script{File: file, assigned: map[string]bool{}}
-	for node := range syntax.Preorder(file) {
-		switch node := node.(type) {
-		case *syntax.Assign:
-			if node.Name != nil {
-				s.assigned[node.Name.Value] = true
-			}
-		case *syntax.WordIter:
-			s.assigned[node.Name.Value] = true
-		case *syntax.CallExpr:
-			s.opaque = s.opaque || slices.Contains([]string{".", "source", "eval", "read"}, name(node))
+	// The parser builds a long chain of commands without recursing, but a walk recurses for each link.
+	depth, deepest := 0, 0
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if node == nil {
+			depth--
+			return true
 		}
+		depth++
+		deepest = max(deepest, depth)
+		s.noteVariables(node)
+		return deepest < maxDepth
+	})
+	return s, deepest < maxDepth
+}
+
+func (s *script) noteVariables(node syntax.Node) {
+	switch node := node.(type) {
+	case *syntax.Assign:
+		if node.Name != nil {
+			s.assigned[node.Name.Value] = true
+		}
+	case *syntax.WordIter:
+		s.assigned[node.Name.Value] = true
+	case *syntax.CallExpr:
+		s.opaque = s.opaque || slices.Contains([]string{".", "source", "eval", "read"}, name(node))
 	}
-	return s, true
 }
 
 // name returns the first word of a call, if that is literal.
