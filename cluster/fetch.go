@@ -77,6 +77,9 @@ func (c *Client) Fetch(ctx context.Context, s Selection, add func(t Type, raw []
 	} else {
 		err = f.oneWorkload(ctx, s)
 	}
+	if err == nil && f.workloads == 0 && s.Name == "" && s.Namespace != "" {
+		err = c.RequireNamespace(ctx, s.Namespace)
+	}
 	if err != nil || f.workloads == 0 {
 		return f.Notes(), err
 	}

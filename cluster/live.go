@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 
+	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
 )
 
@@ -62,6 +63,14 @@ func (l Live) entries(ctx context.Context, kind workload.Kind, q Query) (entries
 		entries = append(entries, entry)
 	}
 	return entries, nil
+}
+
+// RequireNamespace fails only if the namespace is known not to exist. A list in such a one is merely empty.
+func (c *Client) RequireNamespace(ctx context.Context, name string) error {
+	if entry, err := (Live{c}).Get(ctx, Namespace, "", name); entry == nil && err == nil {
+		return fmt.Errorf("the cluster has no namespace %s", text.Quote(name))
+	}
+	return nil
 }
 
 // namesMissingObject tells the API server's answer for a missing object from that for a path that it does not serve.

@@ -100,11 +100,8 @@ func (t *target) connect(ctx context.Context, kube *kubeconfig, audit bool) erro
 	if t.engine.Reads(validation.DryRuns) {
 		t.dryRunner = cluster.NewDryRunner(snapshot, t.engine.API())
 	}
-	// A list in a namespace that does not exist is merely empty.
 	if reach == cluster.OneNamespace {
-		if entry, err := (cluster.Live{Client: client}).Get(ctx, cluster.Namespace, "", namespace); entry == nil && err == nil {
-			return fmt.Errorf("the cluster has no namespace %s", text.Quote(namespace))
-		}
+		return client.RequireNamespace(ctx, namespace)
 	}
 	return nil
 }
