@@ -3,6 +3,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -22,9 +23,10 @@ import (
 type Report struct {
 	Workloads []Explanation `json:"workloads"`
 	Notes     []string      `json:"notes,omitempty"`
+	// Omitted has an error for each workload that a limit kept out.
+	Omitted []error `json:"-"`
 
-	omitted []error
-	now     time.Time
+	now time.Time
 	// examined is the number of workloads from which Troubled chose.
 	examined int
 }
@@ -67,7 +69,7 @@ type Template struct {
 
 // Merge appends another report.
 func (r *Report) Merge(other Report) {
-	r.Workloads, r.omitted, r.now = append(r.Workloads, other.Workloads...), append(r.omitted, other.omitted...), other.now
+	r.Workloads, r.Omitted, r.now = append(r.Workloads, other.Workloads...), append(r.Omitted, other.Omitted...), other.now
 	r.Note(other.Notes...)
 }
 
@@ -77,6 +79,19 @@ func (r *Report) Note(notes ...string) {
 		if !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
 		}
+	}
+}
+
+// add has fill complete an object's table or trace. It leaves out one that a limit may have made wrong.
+func (r *Report) add(o *object, fill func(*Explanation)) {
+	explanation := o.explanation()
+	if o.modelErr == nil {
+		fill(&explanation)
+	}
+	if err := o.unanswered(); err != nil {
+		r.Omitted = append(r.Omitted, fmt.Errorf("%s: %s/%s: %w", text.Printable(cmp.Or(o.File, o.Meta.Namespace)), o.Kind, text.Printable(o.Meta.Name), err))
+	} else {
+		r.Workloads = append(r.Workloads, explanation)
 	}
 }
 

@@ -89,6 +89,14 @@ func (o *object) stored() bool {
 	return o.hasStatus || o.Meta.UID != "" && o.Meta.ResourceVersion != ""
 }
 
+// unanswered returns the limit, if any, by which the model's answers so far may be wrong.
+func (o *object) unanswered() error {
+	if o.modelErr != nil {
+		return o.modelErr
+	}
+	return o.model.Unanswered()
+}
+
 // AddWorkload fails for a status that cannot be read, or policies past the model's limits.
 func (in *Input) AddWorkload(source Source) (err error) {
 	o := &object{Source: source, suspended: source.Suspended()}

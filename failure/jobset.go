@@ -16,12 +16,13 @@ type JobSet struct {
 	// Policy is nil if the first failed Job fails the JobSet.
 	Policy *jobset.FailurePolicy
 	Rules  []JobSetRule
+	// FailsOnConditions is true if any template has a FailJob rule on a pod condition.
+	FailsOnConditions bool
 
-	templates         []*workload.Template
-	jobs              []*Job
-	failsOnConditions bool
-	sureTakers        map[failedJob]int
-	budget            *budget
+	templates  []*workload.Template
+	jobs       []*Job
+	sureTakers map[failedJob]int
+	budget     *budget
 	// fittingFound is true once findFitting has run.
 	fittingFound bool
 }
@@ -67,7 +68,7 @@ func newJobSet(w *workload.Workload, jobs []*Job) (*JobSet, error) {
 	if len(s.Policy.Rules) > MaxJobSetRules {
 		return nil, fmt.Errorf("spec.failurePolicy has more than %d rules", MaxJobSetRules)
 	}
-	s.failsOnConditions = slices.ContainsFunc(jobs, func(j *Job) bool {
+	s.FailsOnConditions = slices.ContainsFunc(jobs, func(j *Job) bool {
 		return slices.ContainsFunc(j.Rules, func(r PodRule) bool {
 			return r.Action == batchv1.PodFailurePolicyActionFailJob && len(r.Conditions) > 0
 		})
@@ -86,11 +87,6 @@ func newJobSet(w *workload.Workload, jobs []*Job) (*JobSet, error) {
 		s.Rules = append(s.Rules, rule)
 	}
 	return s, nil
-}
-
-// FailsOnConditions reports whether any template has a FailJob rule on a pod condition.
-func (s *JobSet) FailsOnConditions() bool {
-	return s.failsOnConditions
 }
 
 func (r *JobSetRule) covers(t *workload.Template) bool {

@@ -32,7 +32,7 @@ var failJobIsRestarted = &Check{
 
 // fatalMatcher keeps a FailJob on disruption, which has the same reason, from becoming fatal too.
 func fatalMatcher(set *failure.JobSet) string {
-	if set.FailsOnConditions() {
+	if set.FailsOnConditions {
 		return `onJobFailureMessagePatterns: ["failed with exit code"]`
 	}
 	return "onJobFailureReasons: [PodFailurePolicy]"

@@ -7,9 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	batchv1 "k8s.io/api/batch/v1"
-	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
-
 	"github.com/jobgate/jobgate/internal/apijson"
 	"github.com/jobgate/jobgate/internal/fieldpath"
 	"github.com/jobgate/jobgate/internal/text"
@@ -21,12 +18,10 @@ type home struct {
 	fields []string
 }
 
-var apiTypes = map[Kind]reflect.Type{Job: reflect.TypeFor[batchv1.Job](), CronJob: reflect.TypeFor[batchv1.CronJob](), JobSet: reflect.TypeFor[jobset.JobSet]()}
-
 // homes lists the mappings of each kind, in a fixed order.
 var homes = sync.OnceValue(func() map[Kind][]home {
 	all := map[Kind][]home{}
-	for kind, t := range apiTypes {
+	for kind, t := range documentTypes {
 		all[kind] = homesIn(t, nil)
 	}
 	return all
@@ -36,7 +31,7 @@ func homesIn(t reflect.Type, path []string) []home {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
-	if t.Kind() != reflect.Struct || slices.Equal(path, []string{"status"}) {
+	if t.Kind() != reflect.Struct {
 		return nil
 	}
 	found := []home{{path: path}}

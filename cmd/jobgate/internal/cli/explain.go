@@ -71,7 +71,7 @@ func explainCommand() *cobra.Command {
 		if len(selections) > 0 {
 			run.explainCluster(cmd.Context(), kube, selections)
 		}
-		err = errors.Join(append(run.errs, run.report.Omitted())...)
+		err = errors.Join(append(run.errs, run.report.Omitted...)...)
 		switch {
 		case len(run.report.Workloads) == 0 && err != nil:
 			return err
