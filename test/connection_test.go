@@ -87,6 +87,8 @@ func TestEveryRequestOnTheWireGetsItsAnswer(t *testing.T) {
 		"headers at the limit": {padded(16 << 10), []string{admitted}},
 		"headers past it":      {padded(16<<10 + 1), []string{"431 "}},
 		"stalled headers":      {head, []string{"408 "}},
+		"stalled in a header":  {head + "Conte", []string{"408 the headers did not arrive"}},
+		"stalled in the path":  {"POST /vali", []string{"408 the headers did not arrive"}},
 		"a stalled body":       {declared(100) + "{", []string{"408 "}},
 		"stalled later on":     {declared(60_000) + strings.Repeat(" ", 30_000), []string{"408 "}},
 		"after refusals": {
@@ -117,7 +119,7 @@ func TestEveryRequestOnTheWireGetsItsAnswer(t *testing.T) {
 		t.Errorf("without TLS: got %q and error %v", got, err)
 	}
 	if _, metrics := get(s.status + "/metrics"); !strings.Contains(metrics, `jobgate_requests_refused_total{code="413"} 3`) ||
-		!strings.Contains(metrics, `jobgate_requests_refused_total{code="408"} 3`) {
+		!strings.Contains(metrics, `jobgate_requests_refused_total{code="408"} 5`) {
 		t.Errorf("the refusals should be counted: %s", metrics)
 	}
 }

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"bytes"
 	"crypto/tls"
 	"errors"
 	"io"
@@ -41,6 +42,10 @@ func (c *connection) Read(p []byte) (int, error) {
 }
 
 func (c *connection) Write(p []byte) (int, error) {
+	// net/http takes a line that the deadline cut short for a malformed one, and closes the connection after this answer.
+	if c.unanswered.Load() && c.timedOut.Load() && bytes.HasSuffix(p, []byte("\r\n\r\n400 Bad Request")) {
+		return len(p), nil
+	}
 	c.unanswered.Store(false)
 	return c.Conn.Write(p)
 }
