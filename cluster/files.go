@@ -104,7 +104,8 @@ func (f *Files) set(at shelf, name string, entry *Entry) {
 // Get implements Store.
 func (f *Files) Get(_ context.Context, kind workload.Kind, namespace, name string) (*Entry, error) {
 	_, named := f.entries[shelf{kind, namespace}][name]
-	entry := f.find(kind, namespace, name)
+	// A controller may add keys to a Secret that has a manifest too.
+	entry := cmp.Or(f.further.find(kind, namespace, name), f.find(kind, namespace, name))
 	// Few repositories hold Secrets, so the files say which exist only if they have some.
 	seldomInFiles := (kind == workload.Secret || kind == workload.ConfigMap) && f.entries[shelf{kind, namespace}] == nil
 	if entry == nil && (named || seldomInFiles || !f.Covers(namespace)) {

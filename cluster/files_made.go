@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
@@ -32,6 +34,7 @@ func madeFor(gvk schema.GroupVersionKind, name string, raw []byte) (made []workl
 			Target     struct {
 				Name string `json:"name"`
 			} `json:"target"`
+			Ordinals appsv1.StatefulSetOrdinals     `json:"ordinals"`
 			Replicas *int                           `json:"replicas"`
 			Claims   []metav1.PartialObjectMetadata `json:"volumeClaimTemplates"`
 		} `json:"spec"`
@@ -46,7 +49,7 @@ func madeFor(gvk schema.GroupVersionKind, name string, raw []byte) (made []workl
 	}
 	for _, claim := range maker.Spec.Claims {
 		for ordinal := range min(ptr.Deref(maker.Spec.Replicas, 1), maxMadeClaims-len(made)) {
-			made = append(made, workload.Target{Kind: workload.PersistentVolumeClaim, Name: fmt.Sprintf("%s-%s-%d", claim.Name, name, ordinal)})
+			made = append(made, workload.Target{Kind: workload.PersistentVolumeClaim, Name: fmt.Sprintf("%s-%s-%d", claim.Name, name, int(maker.Spec.Ordinals.Start)+ordinal)})
 		}
 	}
 	return made
