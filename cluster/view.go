@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/jobgate/jobgate/internal/kubeapi"
 	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/validation"
 	"github.com/jobgate/jobgate/workload"
@@ -59,7 +60,7 @@ func (r reading) view(w *workload.Workload) *validation.View {
 	view.LimitRangesUnread = !read
 	view.Quotas, _ = r.quotas(namespace)
 	// Only a quota's scope depends on the class.
-	if slices.ContainsFunc(view.Quotas, hasScope) {
+	if slices.ContainsFunc(view.Quotas, kubeapi.HasScope) {
 		view.DefaultPriorityClass = r.defaultPriorityClass()
 	}
 	asked := map[workload.Target]bool{}
@@ -81,10 +82,6 @@ func (r reading) namespaceLabels(name string) (labels map[string]string, read bo
 		return nil, read
 	}
 	return entry.labels, read
-}
-
-func hasScope(quota *corev1.ResourceQuota) bool {
-	return quota.Spec.ScopeSelector != nil || len(quota.Spec.Scopes) > 0
 }
 
 func (r reading) limitRanges(namespace string) (ranges []*corev1.LimitRange, read bool) {

@@ -37,6 +37,7 @@ var (
 
 	refusalHints = []hint{
 		{"violates podsecurity", "Give the pod template the settings that the message names, and create the workload again."},
+		{"count/pods=", "Finished pods count too, its own among them, until they are deleted."},
 		{"exceeded quota", "If other work uses the quota, it starts when that ends. Otherwise ask for less, or have the ResourceQuota raised."},
 		{"failed quota", "Set the requests and limits that the ResourceQuota needs on every container, and create the workload again."},
 		{"usage per", "Bring the requests and limits within the namespace's LimitRange, and create the workload again."},

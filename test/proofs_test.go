@@ -1,6 +1,7 @@
 package test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -160,4 +161,36 @@ func TestARuleWithAnInvalidPatternDoesNotAct(t *testing.T) {
 		return
 	}
 	n.awaitJobSet(func(status jobset.JobSetStatus) bool { return status.Restarts == 1 && status.TerminalState == "" })
+}
+
+func TestFinishedPodsHoldAQuotaOnTheirCount(t *testing.T) {
+	n := newNamespace(t, off)
+	n.addQuota("count/pods: 1")
+	job := testkit.Batch(t, "Job", "", "completions: 2, "+testkit.Pod).JSON
+	n.checkCluster([]string{string(job)}).expect(t, "warn quota: its finished pods still count")
+
+	n.mustCreate(job)
+	testkit.Must(t, n.report(&n.mustLivePods(1)[0], corev1.PodStatus{Phase: corev1.PodSucceeded}))
+	n.awaitField("job/train", "{.status.succeeded}", "1")
+	n.awaitRefusal("pods", "exceeded quota")
+	n.await(func() error {
+		if printed, err := n.explainLive("job/train"); !strings.Contains(printed, "Finished pods count too") {
+			return errors.Join(err, errors.New(printed))
+		}
+		return nil
+	})
+}
+
+func TestAnAwaitedServerHoldsItsQuotaBesideALaterStage(t *testing.T) {
+	n := newNamespace(t, off)
+	n.addQuota("requests.nvidia.com/gpu: 8")
+	large, small := "template: {spec: {"+podWith("", eightGPUs)+"}}", "template: {spec: {"+testkit.Pod+"}}"
+	js := testkit.JobSet(t, "", "replicatedJobs: [{name: server, "+large+"}, {name: prepare, "+small+"}, "+
+		"{name: work, dependsOn: [{name: server, status: Ready}, {name: prepare, status: Complete}], "+large+"}]").JSON
+	n.checkCluster([]string{string(js)}).expect(t, `warn quota: 2 pods of "server" and "work" at once need 16`)
+
+	n.mustCreate(js)
+	n.succeed("prepare")
+	n.run(&n.mustLivePods(1)[0], corev1.PodRunning, nil)
+	n.awaitRefusal("pods", "exceeded quota")
 }

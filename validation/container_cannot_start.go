@@ -22,7 +22,7 @@ var containerCannotStart = &Check{
 		"`CreateContainerConfigError`, which no `backoffLimit` counts. A container's own settings replace the pod's.\n\n" +
 		"The first item of `command` is the name of a program. No shell splits it, so a whole command line there is not found. " +
 		"A path with a space in it passes, and so do pods for Windows.\n\n" +
-		"Linux starts no program with an argument of 128 KiB or more, unless the node has larger memory pages than the usual 4 KiB. " +
+		"Linux starts no program with an argument or a variable of 128 KiB or more, unless the node has larger memory pages than the usual 4 KiB. " +
 		"The other checks do not read a script of that size.",
 	Template: func(p *Pass, t *workload.Template) {
 		eachContainer(p, t, checkRootUser)
@@ -40,10 +40,15 @@ func checkProgramName(p *Pass, t *workload.Template, c workload.Container) {
 }
 
 func checkWordLengths(p *Pass, _ *workload.Template, c workload.Container) {
+	const tooLong = `the container fails with "argument list too long": this %s has %d bytes, and Linux usually allows %d. Put it in a file, such as one from a ConfigMap.`
 	for i, word := range cmdline.Of(c.Command, c.Args) {
 		if len(word) > cmdline.MaxWordBytes {
-			p.Report(wordPath(c, i), "the container fails with \"argument list too long\": this item has %d bytes, and Linux usually allows %d. Put it in a file, such as one from a ConfigMap.",
-				len(word), cmdline.MaxWordBytes)
+			p.Report(wordPath(c, i), tooLong, "item", len(word), cmdline.MaxWordBytes)
+		}
+	}
+	for i := range c.Env {
+		if size := len(c.Env[i].Name) + len("=") + len(c.Env[i].Value); size > cmdline.MaxWordBytes {
+			p.Report(c.Path("env").Index(i).Field("value"), tooLong, "variable", size, cmdline.MaxWordBytes)
 		}
 	}
 }

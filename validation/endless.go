@@ -104,7 +104,10 @@ func mayStopOthers(t *workload.Template) bool {
 	if pod := t.Pod(); pod.HostPID || ptr.Deref(pod.ShareProcessNamespace, false) {
 		return true
 	}
-	isSign := func(s string) bool { return cmdline.Line{strings.ToLower(s)}.Mentions(known.QuitSigns...) }
+	isSign := func(s string) bool {
+		s = strings.ToLower(s)
+		return cmdline.Line{s}.Mentions(known.QuitSigns...) && cmdline.Line{known.NoQuitSign.ReplaceAllString(s, " ")}.Mentions(known.QuitSigns...)
+	}
 	for c := range t.Containers() {
 		if slices.ContainsFunc(c.Command, isSign) || slices.ContainsFunc(c.Args, isSign) ||
 			slices.ContainsFunc(c.Env, func(env corev1.EnvVar) bool { return isSign(env.Name) || isSign(env.Value) }) {

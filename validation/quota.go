@@ -8,8 +8,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/jobgate/jobgate/internal/fieldpath"
+	"github.com/jobgate/jobgate/internal/kubeapi"
 	"github.com/jobgate/jobgate/internal/lists"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/workload"
@@ -23,12 +27,17 @@ var quota = &Check{
 	Summary: "A ResourceQuota could not hold the workload even if nothing else ran.",
 	Doc: "A quota on CPU or memory refuses a pod unless each container states that request or limit, or gets it from a LimitRange. " +
 		"It also refuses the pods, Jobs and claims that go past its `hard` values. jobgate compares those with one pod, and with all the pods " +
-		"that start together. Stages that wait for another to complete are counted apart.\n\nWhat is in use now is not read, since it will be freed.",
+		"that start together. Stages that wait for another to complete are counted apart, each with those whose readiness it waits for. " +
+		"`count/pods` also counts finished pods, so it is compared with all completions.\n\nWhat is in use now is not read, since it will be freed.",
 	Workload: func(p *Pass) {
 		for _, limits := range p.View.Quotas {
+			earlier := len(p.findings)
 			checkObjectQuota(p, limits)
 			for _, together := range startingTogether(p) {
 				checkPodQuota(p, limits, together)
+			}
+			if len(p.findings) == earlier {
+				checkFinishedPods(p, limits)
 			}
 		}
 	},
@@ -60,12 +69,36 @@ func checkPodQuota(p *Pass, limits *corev1.ResourceQuota, templates []*workload.
 	if needs == "" {
 		return
 	}
-	path, fitting := fieldpath.ReplicatedJobs, "Only some"
+	path, fitting, whose := fieldpath.ReplicatedJobs, "Only some", " of "+text.List("%s", lists.Map(charged, func(t *workload.Template) string { return text.Quote(t.Name) }))
 	if len(charged) == 1 {
-		path, fitting = charged[0].Path("spec", "parallelism"), fmt.Sprint("Only ", howManyFit(perPod, limits))
+		path, fitting, whose = charged[0].Path("spec", "parallelism"), fmt.Sprint("Only ", howManyFit(perPod, limits)), ""
 	}
-	p.Report(path, "%d pods at once need %s, and ResourceQuota %s allows %s. %s can start, and will hang if the work needs the rest. Run fewer or smaller pods, %s.",
-		pods, needs, text.Quote(limits.Name), allows, fitting, moreQuota)
+	p.Report(path, "%d pods%s at once need %s, and ResourceQuota %s allows %s. %s can start, and will hang if the work needs the rest. Run fewer or smaller pods, %s.",
+		pods, whose, needs, text.Quote(limits.Name), allows, fitting, moreQuota)
+}
+
+// checkFinishedPods counts a pod for each completion that the workload needs. They stay until their Job is deleted.
+func checkFinishedPods(p *Pass, limits *corev1.ResourceQuota) {
+	const allPods = "count/pods"
+	if _, limited := limits.Spec.Hard[allPods]; !limited || kubeapi.HasScope(limits) || p.Kind == workload.JobSet && p.JobSet.Spec.SuccessPolicy.Operator == jobset.OperatorAny {
+		return
+	}
+	usage, path := corev1.ResourceList{}, fieldpath.ReplicatedJobs
+	for _, t := range p.Templates {
+		if !p.makesPods(t) || t.Job.Spec.SuccessPolicy != nil {
+			continue
+		}
+		if p.Kind != workload.JobSet {
+			path = t.Path("spec", "completions")
+		} else if s := p.stages(); t.Job.Spec.TTLSecondsAfterFinished != nil || !s.targets.Has(t) && !s.prerequisites.Has(t) {
+			continue
+		}
+		addUsage(usage, corev1.ResourceList{allPods: resource.MustParse("1")}, int64(t.Replicas)*int64(ptr.Deref(t.Job.Spec.Completions, t.Pods())))
+	}
+	if needs, allows := excess(usage, limits); needs != "" {
+		p.Report(path, "the %s stops part of the way: its finished pods still count, so it takes %s, and ResourceQuota %s allows %s. Use fewer completions, %s.",
+			p.Kind, needs, text.Quote(limits.Name), allows, moreQuota)
+	}
 }
 
 // scopeKnown reports whether the view tells if the quota applies to the template's pods.
@@ -107,7 +140,7 @@ func checkObjectQuota(p *Pass, limits *corev1.ResourceQuota) {
 	for _, claim := range p.Claims {
 		addUsage(usage, p.API.Charge(limits, claim.Claim).Usage, 1)
 	}
-	if len(limits.Spec.Scopes) == 0 && limits.Spec.ScopeSelector == nil && p.Kind != workload.Job {
+	if !kubeapi.HasScope(limits) && p.Kind != workload.Job {
 		for _, t := range p.Templates {
 			addUsage(usage, corev1.ResourceList{"count/jobs.batch": one}, int64(t.Replicas))
 		}
@@ -158,5 +191,19 @@ func startingTogether(p *Pass) [][]*workload.Template {
 	if p.Kind != workload.JobSet {
 		return [][]*workload.Template{p.Templates}
 	}
-	return lists.GroupBy(p.Templates, func(t *workload.Template) string { return string(p.stages().completeBefore[t.Index].Bytes()) })
+	s := p.stages()
+	groups := lists.GroupBy(p.Templates, func(t *workload.Template) string { return string(s.completeBefore[t.Index].Bytes()) })
+	for i, group := range groups {
+		members := sets.New(group...)
+		for _, t := range group {
+			// A stage that was started earlier runs on beside one that waits only for its readiness.
+			for _, dependency := range p.dependencies(t) {
+				if earlier, waits := s.awaited(t, dependency); waits && t.Replicas > 0 && s.completeBefore[t.Index].Bit(earlier.Index) == 0 {
+					members.Insert(earlier)
+				}
+			}
+		}
+		groups[i] = slices.SortedFunc(maps.Keys(members), func(a, b *workload.Template) int { return a.Index - b.Index })
+	}
+	return groups
 }

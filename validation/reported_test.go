@@ -70,6 +70,15 @@ func TestEveryScriptIsReadOrTooLongToRun(t *testing.T) {
 	}
 }
 
+func TestAVariableCountsWithItsName(t *testing.T) {
+	for size, want := range map[int][]string{cmdline.MaxWordBytes: nil, cmdline.MaxWordBytes + 1: {"container-cannot-start"}} {
+		job := testkit.Batch(t, "Job", "", podWith("env: [{name: AB, value: "+strings.Repeat("a", size-len("AB="))+"}]"))
+		if _, verdict := testkit.Engine(t, "").Check(t.Context(), job.InFile()); !slices.Equal(checksOf(verdict), want) {
+			t.Errorf("a variable of %d bytes: want %q, got %v", size, want, findings(verdict))
+		}
+	}
+}
+
 func podWith(container string) string {
 	return "template: {spec: {restartPolicy: Never, containers: [{name: main, image: a, " + container + "}]}}"
 }

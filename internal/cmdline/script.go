@@ -12,7 +12,7 @@ import (
 	"github.com/jobgate/jobgate/internal/lists"
 )
 
-// MaxWordBytes is the longest argument that Linux passes to a program, where pages have 4 KiB. A longer script is not read.
+// MaxWordBytes is the longest argument or variable that Linux passes on, where pages have 4 KiB. A longer script is not read.
 const MaxWordBytes = 128<<10 - 1
 
 // maxDepth bounds the stack that a script takes to parse and to walk, in calls. It is enough for 1,000 levels of nesting.

@@ -3,6 +3,7 @@
 package known
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -69,6 +70,9 @@ var QuitSigns = []string{
 	"envoy-preflight", // another such wrapper
 	"kubectl delete",
 }
+
+// NoQuitSign matches the ordinary words, in lower case, that only contain one of the signs.
+var NoQuitSign = regexp.MustCompile(`(^|[^a-z])(skill|quite([^a-z]|$))|mosquit|ubiquit|equit(y|ies|able)|acquit`)
 
 // Injector adds a container to each pod that asks for it.
 type Injector struct {

@@ -48,9 +48,14 @@ func (v *Validator) Charge(limits *corev1.ResourceQuota, object runtime.Object) 
 	return charge
 }
 
+// HasScope reports whether a quota is only for some objects.
+func HasScope(limits *corev1.ResourceQuota) bool {
+	return limits.Spec.ScopeSelector != nil || len(limits.Spec.Scopes) > 0
+}
+
 func inScope(evaluator quota.Evaluator, limits *corev1.ResourceQuota, object runtime.Object) bool {
 	// Matches would only match the resources again.
-	if len(limits.Spec.Scopes) == 0 && limits.Spec.ScopeSelector == nil {
+	if !HasScope(limits) {
 		return true
 	}
 	// The API server reads the status, into which a controller copies the spec. A manifest has only the spec.

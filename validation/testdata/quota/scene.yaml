@@ -49,6 +49,16 @@ kind: ResourceQuota
 metadata: {name: team, namespace: timed}
 spec: {hard: {pods: 0}, scopes: [Terminating]}
 ---
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: kept
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: team, namespace: kept}
+spec: {hard: {count/pods: 2}}
+---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 metadata: {name: usual}
@@ -198,3 +208,82 @@ apiVersion: batch/v1
 kind: Job
 metadata: {name: case-42, namespace: timed}
 spec: {template: {spec: {restartPolicy: Never, activeDeadlineSeconds: 60, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# A server runs on beside a stage that also waits for another to complete.
+# want: warn spec.replicatedJobs
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: beside, namespace: gpus}
+spec:
+  replicatedJobs:
+  - {name: server, template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1', resources: {limits: {nvidia.com/gpu: 8}}}]}}}}}
+  - {name: prepare, template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1', resources: {limits: {nvidia.com/gpu: 1}}}]}}}}}
+  - {name: train, dependsOn: [{name: prepare, status: Complete}, {name: server, status: Ready}], template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1', resources: {limits: {nvidia.com/gpu: 12}}}]}}}}}
+---
+# A stage whose readiness is awaited has completed by then.
+# want: nothing
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: done, namespace: gpus}
+spec:
+  replicatedJobs:
+  - {name: a, template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1', resources: {limits: {nvidia.com/gpu: 8}}}]}}}}}
+  - {name: b, dependsOn: [{name: a, status: Complete}], template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1', resources: {limits: {nvidia.com/gpu: 1}}}]}}}}}
+  - {name: c, dependsOn: [{name: b, status: Complete}, {name: a, status: Ready}], template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1', resources: {limits: {nvidia.com/gpu: 12}}}]}}}}}
+---
+# Finished pods count against count/pods.
+# want: warn spec.completions
+apiVersion: batch/v1
+kind: Job
+metadata: {name: serial, namespace: kept}
+spec: {completions: 3, template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# They just fit.
+# want: nothing
+apiVersion: batch/v1
+kind: Job
+metadata: {name: fitting, namespace: kept}
+spec: {completions: 2, template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# Too many at once is the only finding.
+# want: warn spec.parallelism
+apiVersion: batch/v1
+kind: Job
+metadata: {name: wide, namespace: kept}
+spec: {completions: 6, parallelism: 3, template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# They do not count against pods.
+# want: nothing
+apiVersion: batch/v1
+kind: Job
+metadata: {name: serial, namespace: counted}
+spec: {completions: 9, template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# A success policy ends the Job early.
+# want: nothing
+apiVersion: batch/v1
+kind: Job
+metadata: {name: early, namespace: kept}
+spec: {completions: 3, completionMode: Indexed, successPolicy: {rules: [{succeededCount: 1}]}, template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}
+---
+# The pods of all stages add up.
+# want: warn spec.replicatedJobs
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: stages, namespace: kept}
+spec:
+  replicatedJobs:
+  - {name: a, template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}}}
+  - {name: b, dependsOn: [{name: a, status: Complete}], template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}}}
+  - {name: c, dependsOn: [{name: b, status: Complete}], template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}}}
+---
+# One successful Job is enough.
+# want: nothing
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+metadata: {name: any, namespace: kept}
+spec:
+  successPolicy: {operator: Any}
+  replicatedJobs:
+  - {name: a, template: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}}}
+  - {name: b, template: {spec: {completions: 5, parallelism: 1, template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'trainer:1'}]}}}}}

@@ -148,6 +148,32 @@ spec:
       - {name: main, image: 'trainer:1'}
       - {name: flush, image: 'fluent/fluentd:v1.17', args: [ruby, flush.rb]}
 ---
+# Words that only contain a sign.
+# want: warn spec.template.spec.containers[1].image
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+      - {name: main, image: 'trainer:1', args: [--task=skills, --data=mosquito, 'quite a ubiquitous_skill', equity]}
+      - {name: proxy, image: 'gcr.io/cloud-sql-connectors/cloud-sql-proxy:2.14.0', args: ['a:b:c']}
+---
+# A sign that runs on into another word.
+# want: nothing
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+      - {name: main, image: 'trainer:1', args: [--task=skills, '--quitEndpoint=localhost:9091']}
+      - {name: proxy, image: 'gcr.io/cloud-sql-connectors/cloud-sql-proxy:2.14.0', args: ['a:b:c']}
+---
 # The proxy can be told to quit.
 # want: nothing
 apiVersion: batch/v1
