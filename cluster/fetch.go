@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"fmt"
@@ -119,7 +120,7 @@ func (f *fetch) oneWorkload(ctx context.Context, s Selection) error {
 	raw, err := f.client.Get(ctx, s.Type.Resource, s.Namespace, s.Name)
 	switch {
 	case namesMissingObject(err):
-		return fmt.Errorf("namespace %s has no %s %s", text.Quote(s.Namespace), s.Type.Kind, text.Quote(s.Name))
+		return cmp.Or(f.client.RequireNamespace(ctx, s.Namespace), fmt.Errorf("namespace %s has no %s %s", text.Quote(s.Namespace), s.Type.Kind, text.Quote(s.Name)))
 	case apierrors.IsNotFound(err):
 		return fmt.Errorf("%s: %w", s.Type.Resource.GroupResource(), ErrNotServed)
 	case err != nil:

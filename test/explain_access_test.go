@@ -112,6 +112,7 @@ func TestExplainWithAPermissionMissing(t *testing.T) {
 		"jobset/train --as nobody": `User "nobody" cannot get resource "jobsets"`,
 		"--as nobody":              `User "nobody" cannot list resource "jobs"`,
 		"jobset/absent":            `has no JobSet "absent"`,
+		"job/a -n absent":          `the cluster has no namespace "absent"`,
 		"-n absent":                `the cluster has no namespace "absent"`,
 	} {
 		if _, err := n.explainLive(strings.Fields(args)...); !strings.Contains(fmt.Sprint(err), "exit status 2") || !strings.Contains(fmt.Sprint(err), want) {

@@ -57,6 +57,8 @@ func TestCommands(t *testing.T) {
 		{"review -", "kind: Pod\napiVersion: v1", 2, "has no Job, CronJob or JobSet"},
 		{"review ../../../../examples/denied.yaml --old " + cases + "clean/two-containers.yaml", "", 2, "--old is a Job"},
 
+		{"review - --old -", two, 2, "standard input can be either"},
+		{"review ../../../../examples --name JobSet/train", "", 2, "more than once"},
 		{"review - --name c", two, 2, `has no "c", only Job/a and`},
 
 		{"--version", "", 0, "jobgate version"},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/jobgate/jobgate/cmd/jobgate/internal/manifest"
 	"github.com/jobgate/jobgate/cmd/jobgate/internal/report"
+	"github.com/jobgate/jobgate/cmd/jobgate/internal/walk"
 	"github.com/jobgate/jobgate/internal/text"
 	"github.com/jobgate/jobgate/webhook"
 )
@@ -25,6 +27,9 @@ func reviewCommand() *cobra.Command {
 	name := cmd.Flags().String("name", "", "which workload to take from a file that has several, as `NAME` or KIND/[NAMESPACE/]NAME")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if args[0] == walk.Stdin && *oldPath == walk.Stdin {
+			return errors.New("standard input can be either FILE or --old")
+		}
 		object, err := readOne(cmd, args[0], *name)
 		if err != nil {
 			return err
@@ -66,6 +71,8 @@ func readOne(cmd *cobra.Command, path, name string) (manifest.Object, error) {
 		return manifest.Object{}, fmt.Errorf("%s has no Job, CronJob or JobSet", path)
 	case len(chosen) == 0:
 		return manifest.Object{}, fmt.Errorf("%s has no %s, only %s", path, text.Quote(name), text.List("%s", all))
+	case name != "":
+		return manifest.Object{}, fmt.Errorf("%s has %s more than once, as %s; give its kind and namespace too, or a file that has only it", path, text.Quote(name), text.List("%s", chosen))
 	default:
 		return manifest.Object{}, fmt.Errorf("%s has %s; a review is of one, so choose it with --name", path, text.List("%s", all))
 	}
