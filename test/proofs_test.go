@@ -182,6 +182,9 @@ func TestFinishedPodsHoldAQuotaOnTheirCount(t *testing.T) {
 }
 
 func TestAnAwaitedServerHoldsItsQuotaBesideALaterStage(t *testing.T) {
+	if jobSetBefore("v0.10") {
+		t.Skip("a second entry in dependsOn needs a newer JobSet")
+	}
 	n := newNamespace(t, off)
 	n.addQuota("requests.nvidia.com/gpu: 8")
 	large, small := "template: {spec: {"+podWith("", eightGPUs)+"}}", "template: {spec: {"+testkit.Pod+"}}"
