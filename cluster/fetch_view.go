@@ -2,12 +2,7 @@ package cluster
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
-	"sync"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -38,34 +33,14 @@ func (s *AdmissionStore) Get(ctx context.Context, kind workload.Kind, namespace,
 	return entry, err
 }
 
-// List implements Store. A view of a stored workload lists no other kinds than these.
+// List implements Store.
 func (s *AdmissionStore) List(ctx context.Context, kind workload.Kind, namespace string) ([]*Entry, error) {
+	if !slices.Contains(admissionKinds, kind) {
+		return nil, ErrNotHeld
+	}
 	entries, err := s.snapshot.List(ctx, kind, namespace)
 	s.note(viewedResources[kind].GroupResource, err)
 	return entries, err
-}
-
-// Unseen collects what explain could not read. Its zero value is empty, and it is safe for concurrent use.
-type Unseen struct {
-	mutex sync.Mutex
-	notes []string
-}
-
-func (u *Unseen) note(resource schema.GroupResource, err error) {
-	u.mutex.Lock()
-	defer u.mutex.Unlock()
-	if apierrors.IsForbidden(err) {
-		u.notes = append(u.notes, fmt.Sprintf("Could not see %s: you have no permission to read them.", resource))
-	} else if err != nil {
-		u.notes = append(u.notes, fmt.Sprintf("Could not see %s: %s.", resource, strings.TrimSuffix(err.Error(), ".")))
-	}
-}
-
-// Notes words it.
-func (u *Unseen) Notes() []string {
-	u.mutex.Lock()
-	defer u.mutex.Unlock()
-	return slices.Compact(slices.Sorted(slices.Values(u.notes)))
 }
 
 // Dump is a Store of what kubectl get has printed. Any kind may have been left out of that, so an

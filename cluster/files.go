@@ -21,7 +21,7 @@ import (
 type Files struct {
 	// entries has nil for an object whose content is not known, as when two manifests of it differ.
 	entries map[shelf]map[string]*Entry
-	// further, if set, has more objects, which count where entries has none of the name.
+	// further, if set, has more objects, which count where entries has none of the name. Get prefers those from AddMade.
 	further *Files
 	// unplaced makes every lookup one for the objects that have no namespace.
 	unplaced bool
@@ -103,9 +103,9 @@ func (f *Files) set(at shelf, name string, entry *Entry) {
 
 // Get implements Store.
 func (f *Files) Get(_ context.Context, kind workload.Kind, namespace, name string) (*Entry, error) {
-	_, named := f.entries[shelf{kind, namespace}][name]
+	own, named := f.entries[shelf{kind, namespace}][name]
 	// A controller may add keys to a Secret that has a manifest too.
-	entry := cmp.Or(f.further.find(kind, namespace, name), f.find(kind, namespace, name))
+	entry := cmp.Or(f.further.find(kind, namespace, name), own)
 	// Few repositories hold Secrets, so the files say which exist only if they have some.
 	seldomInFiles := (kind == workload.Secret || kind == workload.ConfigMap) && f.entries[shelf{kind, namespace}] == nil
 	if entry == nil && (named || seldomInFiles || !f.Covers(namespace)) {

@@ -55,7 +55,8 @@ func (h *held) markCurrent() {
 func (h *held) drop(cause error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.entries, h.unreadable = nil, ErrNotHeld; errors.Is(cause, ErrNotServed) {
+	h.entries, h.unreadable = nil, ErrNotHeld
+	if errors.Is(cause, ErrNotServed) {
 		h.unreadable = ErrNotServed
 	}
 	h.count.Store(0)

@@ -34,22 +34,6 @@ type outline struct {
 	Templates           []*outline `json:"templates"`
 }
 
-func (o *outline) mappings() map[string]*outline {
-	return map[string]*outline{"spec": o.Spec, "template": o.Template, "jobTemplate": o.JobTemplate, "failurePolicy": o.FailurePolicy}
-}
-
-func (o *outline) lists() map[string][]*outline {
-	return map[string][]*outline{
-		"replicatedJobs": o.ReplicatedJobs, "containers": o.Containers, "initContainers": o.InitContainers, "env": o.Env,
-		"volumes": o.Volumes, "rules": o.Rules, "volumeClaimPolicies": o.VolumeClaimPolicies, "templates": o.Templates,
-	}
-}
-
-// nouns has the word for one item of a list.
-var nouns = map[string]string{
-	"replicatedJobs": "template", "containers": "container", "initContainers": "init container", "env": "variable", "volumes": "volume", "rules": "rule", "templates": "claim",
-}
-
 // outlineOptions make the decoder go on past a value of the wrong type.
 var outlineOptions = json.JoinOptions(apijson.Options, jsonv1.ReportErrorsWithLegacySemantics(true))
 
@@ -67,16 +51,54 @@ func (p *places) of(path fieldpath.Path) string {
 	}
 	var names []string
 	for node := p.top; node != nil && len(path) > 0; path = path[1:] {
-		items := node.lists()[path[0].Name]
+		noun, items := node.list(path[0].Name)
 		if len(path) < 2 || path[1].Kind != fieldpath.Item || path[1].Index >= len(items) {
-			node = node.mappings()[path[0].Name]
+			node = node.member(path[0].Name)
 			continue
 		}
-		noun := nouns[path[0].Name]
 		node, path = items[path[1].Index], path[1:]
 		if node != nil && noun != "" && node.Name+node.Metadata.Name != "" {
 			names = append(names, noun+" "+text.Quote(cmp.Or(node.Name, node.Metadata.Name)))
 		}
 	}
 	return strings.Join(names, ", ")
+}
+
+func (o *outline) member(name string) *outline {
+	switch name {
+	case "spec":
+		return o.Spec
+	case "template":
+		return o.Template
+	case "jobTemplate":
+		return o.JobTemplate
+	case "failurePolicy":
+		return o.FailurePolicy
+	default:
+		return nil
+	}
+}
+
+// list returns a list's items, and the word for one of them.
+func (o *outline) list(name string) (noun string, items []*outline) {
+	switch name {
+	case "replicatedJobs":
+		return "template", o.ReplicatedJobs
+	case "containers":
+		return "container", o.Containers
+	case "initContainers":
+		return "init container", o.InitContainers
+	case "env":
+		return "variable", o.Env
+	case "volumes":
+		return "volume", o.Volumes
+	case "rules":
+		return "rule", o.Rules
+	case "volumeClaimPolicies":
+		return "", o.VolumeClaimPolicies
+	case "templates":
+		return "claim", o.Templates
+	default:
+		return "", nil
+	}
 }

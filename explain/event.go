@@ -81,8 +81,13 @@ func (in *Input) eventsNamed(r reference) events {
 	})
 }
 
-func (all events) where(keep func(*event) bool) events {
-	return slices.DeleteFunc(slices.Clone(all), func(e *event) bool { return !keep(e) })
+func (all events) where(keep func(*event) bool) (kept events) {
+	for _, e := range all {
+		if keep(e) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 func (all events) with(reasons ...string) events {

@@ -34,6 +34,9 @@ var withoutTarget = map[workload.Kind]string{
 }
 
 func checkReferences(p *Pass) {
+	if len(p.View.Targets) == 0 {
+		return
+	}
 	// A missing object is one cause, however many fields name it.
 	reported := sets.New[workload.Target]()
 	for ref := range p.References() {

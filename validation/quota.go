@@ -29,21 +29,29 @@ var quota = &Check{
 		"It also refuses the pods, Jobs and claims that go past its `hard` values. jobgate compares those with one pod, and with all the pods " +
 		"that start together. Stages that wait for another to complete are counted apart, each with those whose readiness it waits for. " +
 		"`count/pods` also counts finished pods, so it is compared with all completions.\n\nWhat is in use now is not read, since it will be freed.",
-	Workload: func(p *Pass) {
-		for _, limits := range p.View.Quotas {
-			earlier := len(p.findings)
-			checkObjectQuota(p, limits)
-			for _, together := range startingTogether(p) {
-				checkPodQuota(p, limits, together)
-			}
-			if len(p.findings) == earlier {
-				checkFinishedPods(p, limits)
-			}
-		}
-	},
+	Workload: checkQuotas,
 }
 
 const moreQuota = askAdministrator + " for more quota"
+
+var oneObject = *resource.NewQuantity(1, resource.DecimalSI)
+
+func checkQuotas(p *Pass) {
+	if len(p.View.Quotas) == 0 {
+		return
+	}
+	groups := startingTogether(p)
+	for _, limits := range p.View.Quotas {
+		earlier := len(p.findings)
+		checkObjectQuota(p, limits)
+		for _, together := range groups {
+			checkPodQuota(p, limits, together)
+		}
+		if len(p.findings) == earlier {
+			checkFinishedPods(p, limits)
+		}
+	}
+}
 
 func checkPodQuota(p *Pass, limits *corev1.ResourceQuota, templates []*workload.Template) {
 	total, pods := corev1.ResourceList{}, int64(0)
@@ -93,7 +101,7 @@ func checkFinishedPods(p *Pass, limits *corev1.ResourceQuota) {
 		} else if s := p.stages(); t.Job.Spec.TTLSecondsAfterFinished != nil || !s.targets.Has(t) && !s.prerequisites.Has(t) {
 			continue
 		}
-		addUsage(usage, corev1.ResourceList{allPods: resource.MustParse("1")}, int64(t.Replicas)*int64(ptr.Deref(t.Job.Spec.Completions, t.Pods())))
+		addUsage(usage, corev1.ResourceList{allPods: oneObject}, int64(t.Replicas)*int64(ptr.Deref(t.Job.Spec.Completions, t.Pods())))
 	}
 	if needs, allows := excess(usage, limits); needs != "" {
 		p.Report(path, "the %s stops part of the way: its finished pods still count, so it takes %s, and ResourceQuota %s allows %s. Use fewer completions, %s.",
@@ -136,17 +144,17 @@ func reportUnspecified(p *Pass, t *workload.Template, limits *corev1.ResourceQuo
 
 // checkObjectQuota covers what a controller creates besides pods. Finished Jobs still count, so all stages add up.
 func checkObjectQuota(p *Pass, limits *corev1.ResourceQuota) {
-	usage, one := corev1.ResourceList{}, *resource.NewQuantity(1, resource.DecimalSI)
+	usage := corev1.ResourceList{}
 	for _, claim := range p.Claims {
 		addUsage(usage, p.API.Charge(limits, claim.Claim).Usage, 1)
 	}
 	if !kubeapi.HasScope(limits) && p.Kind != workload.Job {
 		for _, t := range p.Templates {
-			addUsage(usage, corev1.ResourceList{"count/jobs.batch": one}, int64(t.Replicas))
+			addUsage(usage, corev1.ResourceList{"count/jobs.batch": oneObject}, int64(t.Replicas))
 		}
 		// A JobSet may share a Service that exists already only if it names a subdomain.
 		if p.Kind == workload.JobSet && *p.JobSet.Spec.Network.EnableDNSHostnames && p.JobSet.Spec.Network.Subdomain == "" {
-			usage[corev1.ResourceServices], usage["count/services"] = one, one
+			usage[corev1.ResourceServices], usage["count/services"] = oneObject, oneObject
 		}
 	}
 	if needs, allows := excess(usage, limits); needs != "" {

@@ -69,6 +69,9 @@ func symptomsOf(f fault.Fault) []symptom {
 
 // linkConsequences points each finding that is only a consequence at its cause.
 func linkConsequences(findings []Finding) {
+	if len(findings) < 2 {
+		return
+	}
 	explained, refused := map[symptom]*Finding{}, map[string]*Finding{}
 	for i := range slices.Backward(findings) {
 		for _, s := range findings[i].explains {

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/jobgate/jobgate/failure"
 	"github.com/jobgate/jobgate/internal/known"
@@ -43,10 +42,13 @@ func checkSidecars(p *Pass) {
 			stuck[job.Template] = found
 		}
 	}
+	if len(stuck) == 0 {
+		return
+	}
 	awaited := p.awaitedAmong(sets.KeySet(stuck))
 	for _, t := range p.Templates {
-		for _, f := range stuck[t] {
-			if awaited(t) {
+		if awaited(t) {
+			for _, f := range stuck[t] {
 				p.Add(f)
 			}
 		}

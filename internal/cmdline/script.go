@@ -105,6 +105,9 @@ func (s *script) line(call *syntax.CallExpr) Line {
 }
 
 func (s *script) text(parts []syntax.WordPart) string {
+	if len(parts) == 1 {
+		return s.partText(parts[0])
+	}
 	return strings.Join(lists.Map(parts, s.partText), "")
 }
 

@@ -76,6 +76,9 @@ func (f Fault) repeats(earlier Fault) bool {
 
 // withoutConsequences drops a fault only for one that is at least as certain.
 func withoutConsequences(faults []Fault) []Fault {
+	if !slices.ContainsFunc(faults, func(f Fault) bool { return f.cause != nil }) {
+		return faults
+	}
 	// certain has each field with a fault at or below it, and is true if no gate cures that.
 	certain := map[string]bool{}
 	for _, f := range faults {

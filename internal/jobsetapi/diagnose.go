@@ -180,6 +180,9 @@ func (d *diagnosis) coordinator(c *jobset.Coordinator) {
 }
 
 func (d *diagnosis) unmountedClaims() {
+	if len(d.js.Spec.VolumeClaimPolicies) == 0 {
+		return
+	}
 	claims := sets.New[string]()
 	for _, policy := range d.js.Spec.VolumeClaimPolicies {
 		for i := range policy.Templates {

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -15,12 +16,13 @@ import (
 
 // markUnbuilt skips the found files that only Helm or kustomize can make objects of. It goes by the
 // chart or the kustomization, since a patch on its own looks just like a broken Job.
-func markUnbuilt(files []File) {
-	k := kustomizations{present: map[string]bool{}, patches: map[string]string{}, resources: map[string]bool{}}
-	for i := range files {
-		if files[i].real != "" {
-			k.readAbove(&files[i])
-		}
+func markUnbuilt(files []File, unparsed []kustomization) {
+	if !slices.ContainsFunc(files, func(file File) bool { return file.Found }) {
+		return
+	}
+	k := kustomizations{patches: map[string]string{}, resources: map[string]bool{}}
+	for _, each := range unparsed {
+		k.read(each.dir, each.content)
 	}
 	for i := range files {
 		file := &files[i]
@@ -74,35 +76,15 @@ func chartOfTemplate(path string) (chart string) {
 	return chart
 }
 
-var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
-
 // kustomizations holds what they list, by real path.
 type kustomizations struct {
-	// present says of each folder that was looked at whether it has one.
-	present map[string]bool
 	// patches gives the Builder of each patch.
 	patches   map[string]string
 	resources map[string]bool
 }
 
-// readAbove reads the kustomizations above a file, and gives the file its Folder.
-func (k kustomizations) readAbove(file *File) {
-	file.Folder = filepath.Dir(file.real)
-	for dir := range above(file.real) {
-		if _, known := k.present[dir]; !known {
-			k.present[dir] = false
-			for _, name := range kustomizationNames {
-				k.read(dir, name)
-			}
-		}
-		if k.present[dir] && !file.Kustomized {
-			file.Folder, file.Kustomized = dir, true
-		}
-	}
-}
-
 // read takes nothing from a kustomization that it cannot parse. Its patches are then checked like any file.
-func (k kustomizations) read(dir, name string) {
+func (k kustomizations) read(dir string, content []byte) {
 	var listed struct {
 		Kind         string   `json:"kind"`
 		Resources    []string `json:"resources"`
@@ -111,8 +93,7 @@ func (k kustomizations) read(dir, name string) {
 		Patches        []any `json:"patches"`
 		StrategicMerge []any `json:"patchesStrategicMerge"`
 	}
-	content := contentOf(filepath.Join(dir, name))
-	if k.present[dir] = k.present[dir] || content != nil; content == nil || yaml.Unmarshal(content, &listed) != nil {
+	if yaml.Unmarshal(content, &listed) != nil {
 		return
 	}
 	for _, resource := range listed.Resources {

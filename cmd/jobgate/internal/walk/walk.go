@@ -64,7 +64,8 @@ func Files(paths []string, options Options) []File {
 	for _, path := range paths {
 		w.named(path)
 	}
-	markUnbuilt(w.files)
+	unparsed := assignFolders(w.files)
+	markUnbuilt(w.files, unparsed)
 	return w.files
 }
 
